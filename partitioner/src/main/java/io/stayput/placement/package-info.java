@@ -1,0 +1,5 @@
+/** Layouts: pure functions from key to partition, free of Kafka types. */
+@NullMarked
+package io.stayput.placement;
+
+import org.jspecify.annotations.NullMarked;
