@@ -1,0 +1,62 @@
+package io.stayput;
+
+import java.util.Locale;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+
+/** Declares every {@code stayput.*} setting. The reference in the docs is generated from here. */
+final class Settings {
+  static final String LAYOUT = "stayput.layout";
+  static final String TOPIC_LAYOUT_PREFIX = LAYOUT + ".";
+
+  static final ConfigDef DEFINITION =
+      new ConfigDef()
+          .define(
+              TOPIC_LAYOUT_PREFIX + "<topic>",
+              ConfigDef.Type.STRING,
+              null,
+              Importance.HIGH,
+              "The layout of one topic: `slots` for a new topic, `slots adopt=murmur2:12` for one"
+                  + " that Java producers have filled at 12 partitions. The name may contain dots.")
+          .define(
+              TOPIC_LAYOUT_PREFIX + "<prefix>*",
+              ConfigDef.Type.STRING,
+              null,
+              Importance.MEDIUM,
+              "The layout of every topic whose name starts with the prefix, such as a Streams"
+                  + " app's internal topics. A topic's own setting wins, then the longest prefix.")
+          .define(
+              LAYOUT,
+              ConfigDef.Type.STRING,
+              null,
+              Importance.MEDIUM,
+              "The layout of every other topic. It suits a new system, and refuses `adopt`."
+                  + " Without it, other topics keep Kafka's own placement, `murmur2`.");
+
+  private static final String NAMESPACE = "stayput";
+  private static final int MAX_TYPOS = 2;
+
+  private Settings() {}
+
+  /** Returns whether a setting was meant for Stayput, even if its first word is misspelt. */
+  static boolean isMeantForStayput(String name) {
+    String[] words = name.strip().toLowerCase(Locale.ROOT).split("[._-]", 3);
+    return words[0].startsWith(NAMESPACE)
+        || (words.length > 1
+            && words[1].startsWith("layout")
+            && isWithinEdits(words[0], NAMESPACE, MAX_TYPOS));
+  }
+
+  private static boolean isWithinEdits(String left, String right, int edits) {
+    if (left.isEmpty() || right.isEmpty()) {
+      return left.length() + right.length() <= edits;
+    }
+    if (left.charAt(0) == right.charAt(0)) {
+      return isWithinEdits(left.substring(1), right.substring(1), edits);
+    }
+    return edits > 0
+        && (isWithinEdits(left.substring(1), right, edits - 1)
+            || isWithinEdits(left, right.substring(1), edits - 1)
+            || isWithinEdits(left.substring(1), right.substring(1), edits - 1));
+  }
+}

@@ -1,0 +1,34 @@
+package io.stayput.placement;
+
+/**
+ * Continues a topic that a modulo formula filled: keys stay where the formula put them until a
+ * consistent algorithm claims them for an added partition.
+ */
+final class Adopted extends Placement {
+  private final Modulo before;
+  private final ConsistentPlacement algorithm;
+
+  Adopted(Modulo before, ConsistentPlacement algorithm) {
+    super(algorithm.partitions());
+    this.before = before;
+    this.algorithm = algorithm;
+  }
+
+  @Override
+  int place(byte[] key, int offset, int length) {
+    long hash = before.hash(key, offset, length);
+    int original = before.ownerOf(hash);
+    int chosen = algorithm.ownerOf(mix(hash));
+    // All ones if the choice is an adopted partition and the original one is still in use. The
+    // outcome is random, so a branch would be mispredicted.
+    int stays = ((chosen - before.partitions()) & (original - partitions())) >> 31;
+    return chosen ^ ((chosen ^ original) & stays);
+  }
+
+  /** SplitMix64's finalizer: saves a second pass over the key, and hides the remainder. */
+  private static long mix(long hash) {
+    long mixed = (hash ^ hash >>> 30) * 0xbf58476d1ce4e5b9L;
+    mixed = (mixed ^ mixed >>> 27) * 0x94d049bb133111ebL;
+    return mixed ^ mixed >>> 31;
+  }
+}
