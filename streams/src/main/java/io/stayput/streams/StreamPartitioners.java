@@ -1,0 +1,83 @@
+package io.stayput.streams;
+
+import static org.apache.kafka.clients.producer.ProducerConfig.PARTITIONER_CLASS_CONFIG;
+import static org.apache.kafka.streams.StreamsConfig.PRODUCER_PREFIX;
+
+import io.stayput.LayoutConfig;
+import io.stayput.StayputPartitioner;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.kstream.TableJoined;
+import org.apache.kafka.streams.kstream.Windowed;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+
+/**
+ * Stream partitioners that place keys exactly as the app's producers do, by the {@code
+ * stayput.layout} settings in its config. This class and its partitioners are thread-safe.
+ *
+ * <pre>{@code
+ * StreamPartitioners layouts = StreamPartitioners.of(config);
+ * windows.to("totals", Produced.with(windowSerde, sumSerde, layouts.byWindowedKey(keySerde)));
+ * streams.queryMetadataForKey("totals", key, layouts.byKey(keySerde));
+ * }</pre>
+ *
+ * <p>Each serde must be configured already, and be the one that writes the topic's keys.
+ */
+public final class StreamPartitioners {
+  private final LayoutConfig layouts;
+
+  private StreamPartitioners(LayoutConfig layouts) {
+    this.layouts = layouts;
+  }
+
+  /**
+   * Reads the layouts from the map or {@code Properties} that the app starts with. As in Kafka
+   * Streams, a setting with the {@code producer.} prefix wins over one without.
+   *
+   * @throws ConfigException if a layout is missing or invalid, or the app's producers do not use
+   *     {@link StayputPartitioner}
+   */
+  public static StreamPartitioners of(Map<?, ?> streamsConfig) {
+    Map<String, Object> all = new HashMap<>();
+    streamsConfig.forEach((name, value) -> all.put(String.valueOf(name), value));
+    Map<String, Object> producer = new HashMap<>(all);
+    producer.putAll(Utils.entriesWithPrefix(all, PRODUCER_PREFIX));
+
+    Object partitioner = producer.get(PARTITIONER_CLASS_CONFIG);
+    String expected = StayputPartitioner.class.getName();
+    if (!StayputPartitioner.class.equals(partitioner)
+        && !expected.equals(String.valueOf(partitioner).strip())) {
+      throw new ConfigException(
+          String.format(
+              "%s is %s, so the repartition topics that Kafka Streams adds by itself would not"
+                  + " follow the layouts. Set %1$s=%s in the app's config.",
+              PARTITIONER_CLASS_CONFIG, partitioner == null ? "not set" : partitioner, expected));
+    }
+    return new StreamPartitioners(LayoutConfig.of(producer));
+  }
+
+  /** For {@code to()}, {@code repartition()} and {@code queryMetadataForKey}. */
+  public <K, V> StreamPartitioner<K, V> byKey(Serde<K> keySerde) {
+    return new LayoutPartitioner<>(layouts, keySerde.serializer()::serialize);
+  }
+
+  /**
+   * For windowed keys: puts every window of a key in that key's partition.
+   *
+   * @param keySerde the serde of the key inside the window
+   */
+  public <K, V> StreamPartitioner<Windowed<K>, V> byWindowedKey(Serde<K> keySerde) {
+    Serializer<K> serializer = keySerde.serializer();
+    return new LayoutPartitioner<>(
+        layouts, (topic, headers, window) -> serializer.serialize(topic, headers, window.key()));
+  }
+
+  /** For a foreign-key join: sends subscriptions and their answers to their keys' partitions. */
+  public <K, F> TableJoined<K, F> foreignKeyJoin(Serde<K> keySerde, Serde<F> foreignKeySerde) {
+    return TableJoined.with(byKey(keySerde), byKey(foreignKeySerde));
+  }
+}
