@@ -1,5 +1,6 @@
 package io.stayput.app.cli;
 
+import io.stayput.app.keys.KeyFileException;
 import java.io.PrintWriter;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
@@ -18,7 +19,7 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
   static final int FAILED = 1;
 
   /** Failures whose message is written for the user. */
-  private static final List<Class<? extends Exception>> REFUSALS = List.of();
+  private static final List<Class<? extends Exception>> REFUSALS = List.of(KeyFileException.class);
 
   @Override
   public int handleParseException(ParameterException failure, String[] args) {
@@ -37,7 +38,7 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
   @Override
   public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
     PrintWriter err = command.getErr();
-    if (REFUSALS.stream().anyMatch(type -> type.isInstance(failure))) {
+    if (isRefusal(failure)) {
       err.println(failure.getMessage());
     } else if (failure instanceof TimeoutException) {
       err.printf(
@@ -49,7 +50,21 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
     } else {
       failure.printStackTrace(err);
     }
+    printSuppressed(failure, err);
     return FAILED;
+  }
+
+  /** Reports what a failed command could not clean up. */
+  static void printSuppressed(Exception failure, PrintWriter err) {
+    for (Throwable suppressed : failure.getSuppressed()) {
+      if (isRefusal(suppressed)) {
+        err.println(suppressed.getMessage());
+      }
+    }
+  }
+
+  private static boolean isRefusal(Throwable failure) {
+    return REFUSALS.stream().anyMatch(type -> type.isInstance(failure));
   }
 
   private static String withCauses(Throwable failure) {
