@@ -1,11 +1,13 @@
 package io.stayput.app.cli;
 
+import io.stayput.placement.Layout;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The command line's entry point. */
 @Command(
@@ -19,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:success", "1:a refusal or a failed check", "2:wrong usage"},
     subcommands = {
+      LocateCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Stayput {
@@ -35,6 +38,7 @@ public final class Stayput {
     Failures failures = new Failures();
     try {
       return new CommandLine(new Stayput())
+          .registerConverter(Layout.class, Stayput::layout)
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false) // A key may start with @.
@@ -44,6 +48,14 @@ public final class Stayput {
     } finally {
       out.flush();
       err.flush();
+    }
+  }
+
+  private static Layout layout(String text) {
+    try {
+      return Layout.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
     }
   }
 
