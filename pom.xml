@@ -27,6 +27,8 @@
     <kafka.version>4.4.0</kafka.version>
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Test tags left out by Surefire and Failsafe. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -239,6 +241,21 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Runs only the tests tagged slow. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Runs only the tests tagged docker, which every other build reports as skipped. -->
+    <profile>
+      <id>docker</id>
+      <properties>
+        <groups>docker</groups>
+      </properties>
     </profile>
   </profiles>
 </project>

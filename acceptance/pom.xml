@@ -30,6 +30,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -38,6 +44,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmx3g</argLine>
+          <systemPropertyVariables>
+            <stayput.root>${project.basedir}/..</stayput.root>
+            <stayput.tags>${groups}</stayput.tags>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
