@@ -11,7 +11,16 @@ import org.apache.kafka.clients.admin.Admin;
 /** The broker that all tests in a JVM share. It starts on first use and stops with the JVM. */
 public final class TestCluster {
   private static final EmbeddedBroker BROKER =
-      EmbeddedBroker.start(Map.of("log.cleaner.backoff.ms", "200"));
+      EmbeddedBroker.start(
+          Map.of(
+              "log.cleaner.backoff.ms",
+              "200",
+              "group.streams.min.heartbeat.interval.ms",
+              "200",
+              "group.streams.heartbeat.interval.ms",
+              "200",
+              "group.streams.assignment.interval.ms",
+              "0"));
   private static final Admin ADMIN = Admin.create(clientConfig());
   private static final AtomicInteger NAMES = new AtomicInteger();
 
