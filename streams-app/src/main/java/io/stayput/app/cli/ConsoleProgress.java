@@ -1,5 +1,6 @@
 package io.stayput.app.cli;
 
+import io.stayput.resize.Progress;
 import java.io.PrintWriter;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -8,7 +9,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a line for each step and, on a terminal, a bar under the current one. Thread-safe. */
-final class ConsoleProgress implements AutoCloseable {
+final class ConsoleProgress implements Progress, AutoCloseable {
   private static final int BAR_WIDTH = 72;
 
   private final PrintWriter err;
@@ -20,6 +21,7 @@ final class ConsoleProgress implements AutoCloseable {
     this.terminal = terminal;
   }
 
+  @Override
   public synchronized void step(String description, long total) {
     close();
     err.println(description);
@@ -35,6 +37,7 @@ final class ConsoleProgress implements AutoCloseable {
     }
   }
 
+  @Override
   public synchronized void advance(long amount) {
     if (bar != null) {
       bar.stepBy(amount);

@@ -1,6 +1,7 @@
 package io.stayput.app.cli;
 
 import io.stayput.app.keys.KeyFileException;
+import io.stayput.resize.Refusal;
 import java.io.PrintWriter;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
@@ -19,7 +20,8 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
   static final int FAILED = 1;
 
   /** Failures whose message is written for the user. */
-  private static final List<Class<? extends Exception>> REFUSALS = List.of(KeyFileException.class);
+  private static final List<Class<? extends Exception>> REFUSALS =
+      List.of(Refusal.class, KeyFileException.class);
 
   @Override
   public int handleParseException(ParameterException failure, String[] args) {

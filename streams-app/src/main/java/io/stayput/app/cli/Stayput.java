@@ -22,6 +22,9 @@ import picocli.CommandLine.TypeConversionException;
     exitCodeList = {"0:success", "1:a refusal or a failed check", "2:wrong usage"},
     subcommands = {
       LocateCommand.class,
+      ResizeCommand.class,
+      StatusCommand.class,
+      VerifyCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Stayput {

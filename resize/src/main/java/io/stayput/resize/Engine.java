@@ -1,0 +1,162 @@
+package io.stayput.resize;
+
+import io.stayput.placement.Layout;
+import io.stayput.resize.cluster.Calls;
+import io.stayput.resize.cluster.Connection;
+import io.stayput.resize.cluster.ControlLog;
+import io.stayput.resize.cluster.Writer;
+import io.stayput.resize.plan.Advice;
+import io.stayput.resize.plan.Scope;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans, performs and verifies resizes on one cluster. Not thread-safe.
+ *
+ * <p>Every method throws {@link Refusal} with the cause and the next step for what it cannot do
+ * exactly. A resize that ends early, for any reason, is finished by making the same request again.
+ */
+public final class Engine implements AutoCloseable {
+  private static final Duration READ_TIMEOUT = Duration.ofMinutes(2);
+
+  private final Connection connection;
+  private final ControlLog control;
+  private final Progress progress;
+
+  private Engine(Connection connection, String controlTopic, Progress progress) {
+    this.connection = connection;
+    this.control = new ControlLog(connection, controlTopic);
+    this.progress = progress;
+  }
+
+  /**
+   * Connects with Kafka client settings.
+   *
+   * @param controlTopic where resizes are recorded, one at a time; also the transactional id
+   */
+  public static Engine connect(
+      Map<String, ?> clientConfig, String controlTopic, Progress progress) {
+    return explaining(() -> new Engine(new Connection(clientConfig), controlTopic, progress));
+  }
+
+  /** Makes every check, reads the stores, and says what would happen. Changes nothing. */
+  public Plan plan(ResizeRequest request) {
+    return inSession(
+        request.maxBytesPerSecond(),
+        request.timeout(),
+        session -> new Planner(session, request, progress).survey(lastResize(request)).plan());
+  }
+
+  /** Plans the resize and performs it, or finishes it if it was begun. */
+  public ResizeResult resize(ResizeRequest request) {
+    return resize(request, plan -> {});
+  }
+
+  /** As {@link #resize(ResizeRequest)}, and shows the plan before the first change. */
+  public ResizeResult resize(ResizeRequest request, java.util.function.Consumer<Plan> planned) {
+    long startedAt = System.currentTimeMillis();
+    return inSession(
+        request.maxBytesPerSecond(),
+        request.timeout(),
+        session -> {
+          Optional<Journal> done =
+              lastResize(request).filter(journal -> isDone(journal, request, session));
+          if (done.isPresent()) {
+            return result(session, done.get(), done.get().moves(), List.of(), startedAt);
+          }
+          try (Writer writer = new Writer(connection, control.name(), session.throttle())) {
+            // Only now that every other run is fenced does the journal stand still.
+            Survey survey = new Planner(session, request, progress).survey(lastResize(request));
+            planned.accept(survey.plan());
+            control.create(false);
+            try (Run run =
+                new Run(writer, survey.journal(), progress, request.timeout(), startedAt)) {
+              List<StoreMove> moves = new StoppedResize(session, request, survey, run).perform();
+              return result(session, run.journal(), moves, run.steps(), startedAt);
+            }
+          }
+        });
+  }
+
+  /**
+   * Checks that every key of the apps' stores, and every record of the topics since their last
+   * resize, lies in its owner's partition.
+   *
+   * @param layout by default each topic's recorded one, or else {@code murmur2}
+   */
+  public Verification verify(
+      List<String> applications, List<String> topics, @Nullable Layout layout, Hints hints) {
+    return inSession(
+        Long.MAX_VALUE,
+        READ_TIMEOUT,
+        session -> {
+          control.refresh();
+          return new Verifier(session, layout, hints, progress).verify(applications, topics);
+        });
+  }
+
+  /** The phase of the latest resize, and what it waits for. */
+  public Status status() {
+    return explaining(() -> Status.read(control.refresh()));
+  }
+
+  private Optional<Journal> lastResize(ResizeRequest request) {
+    Optional<Journal> last = Journal.read(control.refresh());
+    if (last.isPresent() && !last.get().finished() && !last.get().answers(request)) {
+      throw new Refusal(
+          "Another resize is unfinished, in phase %s, to '%s'. Wait for it, or finish it with: %s",
+          last.get().phase().text(), last.get().scope().layout().to(), last.get().command());
+    }
+    return last;
+  }
+
+  private boolean isDone(Journal journal, ResizeRequest request, Session session) {
+    return journal.phase() == Phase.DONE
+        && journal.answers(request)
+        && session.topics().describe(request.topics()).values().stream()
+            .allMatch(topic -> control.layout(topic).isPresent());
+  }
+
+  private static ResizeResult result(
+      Session session,
+      Journal journal,
+      List<StoreMove> moves,
+      List<ResizeResult.Step> steps,
+      long startedAt) {
+    Scope scope = journal.scope();
+    int partitions = session.topics().describe(scope.inputs().get(0)).partitions();
+    return new ResizeResult(
+        scope.layout().from(),
+        scope.layout().to(),
+        moves,
+        Movement.total(moves),
+        Duration.ofMillis(System.currentTimeMillis() - startedAt),
+        steps,
+        new Advice(scope, journal.live(), partitions).afterwards());
+  }
+
+  private <T> T inSession(long bytesPerSecond, Duration timeout, Function<Session, T> work) {
+    try (Session session = Session.open(connection, control, bytesPerSecond, timeout)) {
+      return explaining(() -> work.apply(session));
+    }
+  }
+
+  private static <T> T explaining(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      throw Calls.explain(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    control.close();
+    connection.close();
+  }
+}

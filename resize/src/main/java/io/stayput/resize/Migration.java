@@ -1,0 +1,213 @@
+package io.stayput.resize;
+
+import static java.util.Objects.requireNonNull;
+
+import io.stayput.resize.cluster.LogReader;
+import io.stayput.resize.cluster.TopicSettings;
+import io.stayput.resize.state.StoreMover;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the state of stores that nothing else is writing. Every copy is read back and checked
+ * before the first tombstone, since a tombstone lets compaction drop the original. The digest
+ * recorded at that moment is what any later run checks against.
+ */
+final class Migration {
+  private final Session session;
+  private final Stores stores;
+  private final Run run;
+  private final boolean acceptInexact;
+
+  Migration(Session session, Stores stores, Run run, boolean acceptInexact) {
+    this.session = session;
+    this.stores = stores;
+    this.run = run;
+    this.acceptInexact = acceptInexact;
+  }
+
+  /**
+   * Copies, tombstones and verifies.
+   *
+   * @param interrupted whether an earlier run may have left copies
+   */
+  List<StoreMove> complete(boolean interrupted) {
+    if (stores.isEmpty()) {
+      return List.of();
+    }
+    stores.catchUp("Reading the latest changes", run);
+    recordReadings(true);
+    List<StoreMover> uncopied =
+        stores.settled().stream().filter(mover -> copied(mover) == null).toList();
+    if (interrupted) {
+      undoCopies(uncopied, 0, false);
+    }
+    Map<String, StoreMove> moves = new TreeMap<>();
+    uncopied.forEach(mover -> moves.put(mover.store().topic(), mover.measure()));
+    write(
+        "Copying moved keys",
+        Movement.total(List.copyOf(moves.values())).movedRecords(),
+        out -> uncopied.forEach(mover -> mover.copy(0, out)));
+    stores.catchUp("Reading the copies back", run);
+    recordCopied(uncopied, moves);
+
+    long leaving = stores.settled().stream().mapToLong(StoreMover::unsettled).sum();
+    write(
+        "Tombstoning moved keys",
+        leaving,
+        out -> stores.settled().forEach(mover -> mover.tombstone(out)));
+    run.enter(Phase.VERIFY);
+    run.step("Verifying", 0);
+    stores.catchUp("Reading the tombstones back", run);
+    stores.settled().forEach(this::verify);
+    return run.journal().moves().stream()
+        .filter(
+            move ->
+                stores.settled().stream()
+                    .anyMatch(mover -> mover.store().topic().equals(move.topic())))
+        .map(move -> moves.getOrDefault(move.topic(), move))
+        .toList();
+  }
+
+  void recordReadings(boolean all) {
+    Map<String, Journal.StoreNote> notes = stores.settle(all);
+    if (!notes.isEmpty()) {
+      run.record(run.journal().noting(notes), List.of(), Map.of());
+    }
+  }
+
+  /**
+   * Tombstones earlier runs' copies in partitions from {@code firstPartition} on: all of them, or
+   * those whose original is gone. An at-least-once app restores aborted records, so they count.
+   */
+  void undoCopies(List<StoreMover> movers, int firstPartition, boolean all) {
+    Queue<ProducerRecord<byte[], byte[]>> tombstones = new ConcurrentLinkedQueue<>();
+    List<LogReader.Range> ranges = new ArrayList<>();
+    for (StoreMover mover : movers) {
+      session
+          .topics()
+          .endOffsets(List.of(mover.store().topic()))
+          .forEach(
+              (partition, end) -> {
+                if (partition.partition() >= firstPartition) {
+                  Set<ByteBuffer> undone = new HashSet<>();
+                  ranges.add(
+                      new LogReader.Range(
+                          partition,
+                          0,
+                          end,
+                          record ->
+                              mover
+                                  .undo(record, all)
+                                  .filter(tombstone -> undone.add(ByteBuffer.wrap(tombstone.key())))
+                                  .ifPresent(tombstones::add)));
+                }
+              });
+    }
+    run.step(
+        "Looking for an earlier run's copies",
+        ranges.stream().mapToLong(LogReader.Range::end).sum());
+    try (LogReader reader =
+        new LogReader(
+            session.connection(),
+            IsolationLevel.READ_UNCOMMITTED,
+            session.throttle(),
+            session.timeout())) {
+      reader.read(ranges, run);
+    }
+    if (!tombstones.isEmpty()) {
+      write("Removing copies", tombstones.size(), tombstones::forEach);
+      stores.catchUp("Reading the tombstones back", run);
+    }
+  }
+
+  void write(
+      String step,
+      long total,
+      java.util.function.Consumer<java.util.function.Consumer<ProducerRecord<byte[], byte[]>>>
+          source) {
+    run.step(step, total);
+    source.accept(
+        record -> {
+          run.writer().send(record);
+          run.advance(1);
+        });
+    run.writer().commit();
+  }
+
+  private void recordCopied(List<StoreMover> movers, Map<String, StoreMove> moves) {
+    Map<String, Journal.StoreNote> notes = new TreeMap<>();
+    for (StoreMover mover : movers) {
+      String topic = mover.store().topic();
+      if (!mover.after().equals(mover.before())) {
+        throw new Refusal(
+            "The copies in %s do not match their originals (%,d entries against %,d), so something"
+                + " else writes or deletes there. No original was touched. Stop that, and run the same command again.",
+            topic, mover.after().entries(), mover.before().entries());
+      }
+      Movement movement = requireNonNull(moves.get(topic)).movement();
+      notes.put(
+          topic,
+          stores.note(mover, new Journal.Copied(mover.before(), movement, startOffsets(topic))));
+    }
+    run.record(run.journal().noting(notes).in(Phase.TOMBSTONE), List.of(), Map.of());
+  }
+
+  private void verify(StoreMover mover) {
+    String topic = mover.store().topic();
+    Journal.Copied copied = requireNonNull(copied(mover));
+    boolean equal = mover.after().equals(copied.digest());
+    if (!equal && startOffsets(topic) != copied.startOffsets()) {
+      run.step(
+          "Retention has removed entries from "
+              + topic
+              + " meanwhile, so only their owners are checked",
+          0);
+      equal = true;
+    }
+    if ((!equal || mover.unsettled() > 0) && !acceptInexact) {
+      throw new Refusal(
+          "Verification failed for %s: %s. Something else wrote to it during the resize. The app is"
+              + " not released. Repair those entries and run the same command again, or add"
+              + " --accept-inexact to finish with them as they are.",
+          topic,
+          equal
+              ? String.format(
+                  Locale.ROOT,
+                  "%,d entries lie in a partition that does not own them",
+                  mover.unsettled())
+              : String.format(
+                  Locale.ROOT,
+                  "its %,d live entries differ from the %,d before",
+                  mover.after().entries(),
+                  copied.digest().entries()));
+    }
+  }
+
+  private long startOffsets(String topic) {
+    return startOffsets(session, topic, stores.settings(topic));
+  }
+
+  static long startOffsets(Session session, String topic, TopicSettings settings) {
+    return settings.expires()
+        ? session.topics().startOffsets(List.of(topic)).values().stream()
+            .mapToLong(Long::longValue)
+            .sum()
+        : 0;
+  }
+
+  private Journal.@Nullable Copied copied(StoreMover mover) {
+    return requireNonNull(run.journal().stores().get(mover.store().topic())).copied();
+  }
+}

@@ -1,0 +1,217 @@
+package io.stayput.resize;
+
+import static java.util.Objects.requireNonNull;
+
+import io.stayput.placement.Placement;
+import io.stayput.resize.cluster.Group;
+import io.stayput.resize.cluster.Names;
+import io.stayput.resize.cluster.Topic;
+import io.stayput.resize.cluster.TopicSettings;
+import io.stayput.resize.cluster.Topics;
+import io.stayput.resize.plan.Advice;
+import io.stayput.resize.plan.Application;
+import io.stayput.resize.plan.Findings;
+import io.stayput.resize.plan.Permissions;
+import io.stayput.resize.plan.Scope;
+import io.stayput.resize.plan.Scoper;
+import io.stayput.resize.plan.TableMirrors;
+import io.stayput.resize.state.StoreMover;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+
+/** Makes every check that can refuse a resize. It changes nothing. */
+final class Planner {
+  private final Session session;
+  private final ResizeRequest request;
+  private final Progress progress;
+  private final Topics topics;
+
+  Planner(Session session, ResizeRequest request, Progress progress) {
+    this.session = session;
+    this.request = request;
+    this.progress = progress;
+    this.topics = session.topics();
+  }
+
+  /** Plans a new resize after {@code last}, or the rest of it if it is unfinished. */
+  Survey survey(Optional<Journal> last) {
+    progress.step("Finding what reads " + Names.some(request.topics()), 0);
+    topics.describe(request.topics());
+    Permissions permissions = new Permissions(topics, session.groups());
+    request.applications().forEach(permissions::checkVisible);
+    NavigableMap<String, Group> groups = session.groups().all();
+    NavigableSet<String> names = topics.names();
+    List<Application> apps =
+        request.applications().stream()
+            .map(id -> Application.find(id, groups, names, request.hints()))
+            .toList();
+    List<Group> readers = otherReaders(groups, names);
+
+    boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
+    Journal journal = resumed ? last.orElseThrow() : begin(last, apps);
+    Scope scope = journal.scope();
+    permissions.check(
+        scope,
+        apps.stream().map(Application::group).toList(),
+        session.control(),
+        request.externalGrow());
+    topics.checkGrowth(
+        request.externalGrow() ? scope.internalTopics() : scope.resizedTopics(),
+        scope.layout().toCount());
+    session.control().create(true);
+
+    // From the release on, the state is whole and the app may be running on it.
+    boolean moved = journal.phase() == Phase.RELEASE;
+    Standstill standstill = new Standstill(session, request, scope);
+    Map<TopicPartition, Long> ends = topics.endOffsets(scope.inputs());
+    if (!moved) {
+      standstill.check(resumed, journal.stores().keySet());
+    }
+    if (!resumed) {
+      checkInputs(scope, apps, ends);
+    }
+    TableMirrors mirrors =
+        new TableMirrors(
+            apps, resumed ? List.of() : unmovedCompactedInputs(scope), session.inputs());
+    Map<Boolean, List<Scope.Store>> stores =
+        scope.stores().stream()
+            .filter(store -> !moved)
+            .collect(Collectors.partitioningBy(store -> store.role() == Scope.Role.RECORDS));
+    Stores changelogs =
+        new Stores(
+            session, scope, requireNonNull(stores.get(false)), journal.stores(), mirrors::observe);
+    Stores records =
+        new Stores(
+            session,
+            scope,
+            requireNonNull(stores.get(true)),
+            journal.stores(),
+            (topic, record) -> {});
+    changelogs.catchUp("Reading the changelogs", progress);
+    records.catchUp("Reading the compacted inputs", progress);
+    mirrors.refuseUnmirrored();
+    List<StoreMove> moves =
+        Stream.of(changelogs, records)
+            .flatMap(some -> some.interpret().stream())
+            .map(StoreMover::measure)
+            .toList();
+    if (!resumed) {
+      standstill.checkNothingWrittenSince(ends);
+    }
+    return new Survey(journal, resumed, changelogs, records, plan(journal, moves, apps, readers));
+  }
+
+  private Journal begin(Optional<Journal> last, List<Application> apps) {
+    Scope scope = new Scoper(topics, session.control(), request, apps).scope(false);
+    if (scope.layout().from().equals(scope.layout().to())) {
+      throw new Refusal(
+          "There is nothing to do: %s has the layout '%s' already. If all of an app's topics were"
+              + " grown by hand, state the old count, as in --layout 'murmur2 partitions=4'.",
+          Names.some(scope.inputs()), scope.layout().to());
+    }
+    long number = last.map(Journal::number).orElse(0L) + 1;
+    return new Journal(
+        number, Phase.GROW, false, System.currentTimeMillis(), scope, Map.of(), Map.of());
+  }
+
+  private List<Group> otherReaders(NavigableMap<String, Group> groups, NavigableSet<String> names) {
+    List<Group> readers =
+        groups.values().stream()
+            .filter(group -> !request.applications().contains(group.id()))
+            .filter(group -> !Collections.disjoint(group.topics(), request.topics()))
+            .toList();
+    for (Group reader : readers) {
+      if (reader.streamsApp()) {
+        new Permissions(topics, session.groups()).checkVisible(reader.id());
+      }
+      NavigableSet<String> internal =
+          Application.find(reader.id(), groups, names, Hints.NONE).internalTopics();
+      if (!internal.isEmpty()) {
+        throw new Refusal(
+            "The Streams app %s reads %s too, and the resize would kill it, because it has %s. Add"
+                + " --application-id %s, or delete its group if it is retired.",
+            reader.id(),
+            Names.some(request.topics().stream().filter(reader.topics()::contains).toList()),
+            Names.some(internal),
+            reader.id());
+      }
+    }
+    return readers;
+  }
+
+  /** Checks the newest records that were processed, or without an app the newest of all. */
+  private void checkInputs(Scope scope, List<Application> apps, Map<TopicPartition, Long> ends) {
+    Placement from = scope.layout().route().from();
+    for (Topic topic : topics.describe(scope.inputs()).values()) {
+      Map<TopicPartition, Long> processed = new HashMap<>();
+      apps.forEach(
+          app ->
+              app.group()
+                  .offsets()
+                  .forEach(
+                      (partition, commit) ->
+                          processed.merge(partition, commit.offset(), Math::max)));
+      boolean grown = topic.partitions() > from.partitions();
+      if (apps.isEmpty() && grown && scope.stores().isEmpty()) {
+        continue;
+      }
+      Findings misplaced =
+          session.inputs().misplacedBefore(topic, from, apps.isEmpty() ? ends : processed);
+      if (misplaced.count() > 0) {
+        throw new Refusal(
+            "The records of %s disagree with the layout '%s': it does not put %s there. %s",
+            topic.name(),
+            scope.layout().from(),
+            misplaced,
+            grown
+                ? "If the app has processed records written after the topic grew, its state is split,"
+                    + " and no exact result is possible. Otherwise check --layout."
+                : "'stayput audit' names the layout that wrote them; give it with --layout.");
+      }
+    }
+  }
+
+  private List<String> unmovedCompactedInputs(Scope scope) {
+    Map<String, TopicSettings> settings = topics.settings(scope.inputs());
+    return scope.inputs().stream()
+        .filter(input -> !request.moveRecords() && requireNonNull(settings.get(input)).compacted())
+        .toList();
+  }
+
+  private Plan plan(
+      Journal journal, List<StoreMove> moves, List<Application> apps, List<Group> readers) {
+    Scope scope = journal.scope();
+    Map<String, Topic> described = topics.describe(scope.resizedTopics());
+    List<Plan.Growth> growth = new ArrayList<>();
+    for (String name : scope.resizedTopics()) {
+      String role =
+          scope.inputs().contains(name)
+              ? "input"
+              : scope.repartitions().contains(name) ? "repartition" : "changelog";
+      int now = requireNonNull(described.get(name)).partitions();
+      growth.add(new Plan.Growth(name, role, now, Math.max(now, scope.layout().toCount())));
+    }
+    Advice advice = new Advice(scope, journal.live(), growth.get(0).to());
+    List<String> duties =
+        Stream.concat(advice.during().stream(), advice.afterwards().stream()).toList();
+    return new Plan(
+        scope.layout().from(),
+        scope.layout().to(),
+        journal.live(),
+        scope.applications(),
+        growth,
+        moves,
+        Movement.total(moves),
+        duties,
+        advice.notes(apps, readers));
+  }
+}

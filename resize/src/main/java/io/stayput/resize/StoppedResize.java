@@ -1,0 +1,121 @@
+package io.stayput.resize;
+
+import io.stayput.control.ControlRecord;
+import io.stayput.resize.cluster.Names;
+import io.stayput.resize.cluster.Topic;
+import io.stayput.resize.plan.Scope;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Performs a resize whose apps are stopped, or that has none. Internal topics grow first and inputs
+ * last, so that in between an app finds mismatched counts and cannot start on partial state.
+ */
+final class StoppedResize {
+  private final Session session;
+  private final ResizeRequest request;
+  private final Survey survey;
+  private final Run run;
+  private final Scope scope;
+  private final Release release;
+
+  StoppedResize(Session session, ResizeRequest request, Survey survey, Run run) {
+    this.session = session;
+    this.request = request;
+    this.survey = survey;
+    this.run = run;
+    this.scope = survey.journal().scope();
+    this.release = new Release(session, run);
+  }
+
+  List<StoreMove> perform() {
+    List<StoreMove> moves =
+        run.journal().phase() == Phase.RELEASE ? run.journal().moves() : moveState();
+    growInputs(scope.inputs());
+    // An app that is running already has placed itself on the new partitions.
+    List<String> apps = new ArrayList<>(scope.applications());
+    apps.removeAll(session.groups().running(apps));
+    release.finish(List.of(), apps);
+    return moves;
+  }
+
+  private List<StoreMove> moveState() {
+    run.enter(Phase.GROW);
+    run.step("Growing the internal topics", 0);
+    session.topics().grow(scope.internalTopics(), scope.layout().toCount());
+    run.enter(Phase.COPY);
+    List<StoreMove> moves = new ArrayList<>(migrate(survey.changelogs()));
+    List<String> tables = scope.topics(Scope.Role.RECORDS);
+    if (!tables.isEmpty()) {
+      new Standstill(session, request, scope).check(true, run.journal().stores().keySet());
+      growInputs(tables);
+      run.enter(Phase.COPY);
+      moves.addAll(migrate(survey.records()));
+    }
+    new Standstill(session, request, scope).check(true, Set.copyOf(tables));
+
+    Map<TopicPartition, Long> ends = session.topics().endOffsets(scope.inputs());
+    long exactAfter =
+        scope.sources().isEmpty() && tables.isEmpty()
+            ? System.currentTimeMillis() + request.producerWait().toMillis()
+            : 0;
+    List<ControlRecord> cuts =
+        session.topics().describe(scope.inputs()).values().stream()
+            .map(topic -> release.cut(topic, ends, exactAfter))
+            .toList();
+    run.record(run.journal().in(Phase.RELEASE), cuts, pastMovedRecords(tables, ends));
+    return moves;
+  }
+
+  private List<StoreMove> migrate(Stores stores) {
+    return new Migration(session, stores, run, request.acceptInexact()).complete(survey.resumed());
+  }
+
+  /**
+   * Copies and tombstones are no news to the apps, and a source table restores up to its offset.
+   */
+  private Map<String, Map<TopicPartition, OffsetAndMetadata>> pastMovedRecords(
+      List<String> tables, Map<TopicPartition, Long> ends) {
+    Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets = new TreeMap<>();
+    scope
+        .sources()
+        .forEach(
+            (app, sources) -> {
+              Map<TopicPartition, OffsetAndMetadata> old =
+                  tables.isEmpty() ? Map.of() : session.groups().offsets(app);
+              Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+              ends.forEach(
+                  (partition, end) -> {
+                    if (tables.contains(partition.topic()) && sources.contains(partition.topic())) {
+                      OffsetAndMetadata commit = old.get(partition);
+                      next.put(
+                          partition,
+                          new OffsetAndMetadata(end, commit == null ? "" : commit.metadata()));
+                    }
+                  });
+              offsets.put(app, next);
+            });
+    return offsets;
+  }
+
+  private void growInputs(List<String> inputs) {
+    int count = scope.layout().toCount();
+    if (request.externalGrow()) {
+      run.await(
+          "someone to set the partitions to " + count,
+          () ->
+              session.topics().describe(inputs).values().stream()
+                  .filter(topic -> topic.partitions() < count)
+                  .map(Topic::name)
+                  .toList());
+    }
+    run.step("Growing " + Names.some(inputs), 0);
+    session.topics().grow(inputs, count);
+  }
+}

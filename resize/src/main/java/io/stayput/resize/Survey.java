@@ -1,0 +1,9 @@
+package io.stayput.resize;
+
+/**
+ * A resize that has passed every check, with its stores read and ready to move.
+ *
+ * @param resumed whether an earlier run began it
+ * @param records the compacted inputs whose live records move
+ */
+record Survey(Journal journal, boolean resumed, Stores changelogs, Stores records, Plan plan) {}

@@ -1,0 +1,130 @@
+package io.stayput.resize.plan;
+
+import io.stayput.placement.Layout;
+import io.stayput.resize.cluster.Group;
+import io.stayput.resize.cluster.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** What the operator must do and know about a resize, in sentences. */
+public final class Advice {
+  private final Scope scope;
+  private final boolean live;
+  private final int physicalCount;
+
+  /** {@code physicalCount} is how many partitions the inputs will have. */
+  public Advice(Scope scope, boolean live, int physicalCount) {
+    this.scope = scope;
+    this.live = live;
+    this.physicalCount = physicalCount;
+  }
+
+  /** What must hold while the resize runs. */
+  public List<String> during() {
+    String inputs = String.join(", ", scope.inputs());
+    if (live) {
+      return List.of(
+          "Every writer of "
+              + inputs
+              + " must follow stayput.layout=cluster. Stop any other first.");
+    }
+    if (!scope.sources().isEmpty()) {
+      return List.of(
+          "Keep "
+              + String.join(", ", scope.applications())
+              + " and every writer of "
+              + inputs
+              + " stopped until the resize has finished, after a failure too.");
+    }
+    return scope.stores().isEmpty()
+        ? List.of()
+        : List.of("Keep every writer of " + inputs + " stopped until the resize has finished.");
+  }
+
+  /** What must hold from then on. */
+  public List<String> afterwards() {
+    List<String> duties = new ArrayList<>();
+    if (!live) {
+      scope
+          .inputs()
+          .forEach(
+              input ->
+                  duties.add(placementDuty("Every writer of " + input, input, scope.layout())));
+      scope
+          .sources()
+          .forEach(
+              (app, sources) -> {
+                if (!Collections.disjoint(sources, scope.repartitions())) {
+                  duties.add(placementDuty("The app " + app, app + "-*", scope.internalLayout()));
+                }
+              });
+      if (!scope.sources().isEmpty()) {
+        duties.add(
+            "Restart the writers, so that they see the new count. Start the app within its changelogs'"
+                + " delete.retention.ms (a day by default), or else wipe its local state first.");
+      }
+    }
+    duties.add(
+        "Wherever these topics are declared (Terraform, Strimzi), set their partitions to "
+            + physicalCount
+            + ". Terraform deletes and recreates a topic whose declared count is too low.");
+    return duties;
+  }
+
+  private String placementDuty(String who, String topics, Change change) {
+    Layout to =
+        change.toCount() == physicalCount
+            ? change.toLayout().withoutPartitions()
+            : change.toLayout();
+    return to.toString().equals("murmur2")
+        ? who + " must place keys by murmur2, as Kafka's Java client does by default."
+        : who
+            + " must use partitioner.class=io.stayput.StayputPartitioner with stayput.layout."
+            + topics
+            + "="
+            + to;
+  }
+
+  /** Consequences for the apps and for the other groups that read the inputs. */
+  public List<String> notes(List<Application> apps, List<Group> readers) {
+    List<String> notes = new ArrayList<>();
+    for (String input : scope.inputs()) {
+      notes.add(
+          scope.topics(Scope.Role.RECORDS).contains(input)
+              ? "Other readers of "
+                  + input
+                  + ", global tables included, will see each moved key written again in its"
+                  + " new partition and deleted in its old one, in either order. Rebuild those that would act on the delete."
+              : "The records in "
+                  + input
+                  + " stay where they are: a replay from the start sees a moved key in two partitions.");
+    }
+    for (Application app : apps) {
+      if (!app.lookalikes().isEmpty()) {
+        notes.add(
+            "Not part of " + app.id() + ", and left alone: " + Names.some(app.lookalikes()) + ".");
+      }
+      if (app.topology().isEmpty()) {
+        notes.add(
+            "A store of "
+                + app.id()
+                + " without a changelog cannot move, and only --topology can show one.");
+      }
+    }
+    if (!scope.repartitions().isEmpty()) {
+      notes.add(
+          "If the app's code fixes the count of a repartition topic above, change it there too, or add --keep-topic.");
+    }
+    for (Group reader : readers) {
+      notes.add(
+          "Group "
+              + reader.id()
+              + " may read a moved key's newer records before its older ones"
+              + (reader.running()
+                  ? ", and with auto.offset.reset=latest it skips what reaches a new partition before it does."
+                  : ". It has no offsets for the new partitions: with auto.offset.reset=latest it skips what is there when it starts."));
+    }
+    return notes;
+  }
+}

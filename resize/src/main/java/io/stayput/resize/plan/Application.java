@@ -1,0 +1,117 @@
+package io.stayput.resize.plan;
+
+import io.stayput.resize.Hints;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.cluster.Group;
+import io.stayput.resize.store.Subscriptions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Streams app's topics.
+ *
+ * @param inputs the topics that it reads and does not own
+ * @param lookalikes internal topics that start with its id but are not its own
+ * @param topology empty unless the user gave it
+ */
+public record Application(
+    Group group,
+    NavigableSet<String> inputs,
+    NavigableSet<String> repartitions,
+    NavigableSet<String> changelogs,
+    NavigableSet<String> lookalikes,
+    List<Subtopology> topology) {
+  private static final String CHANGELOG = "-changelog";
+
+  /** Finds the app among the cluster's groups and topics. */
+  public static Application find(
+      String id, Map<String, Group> groups, NavigableSet<String> topics, Hints hints) {
+    Group group = groups.get(id);
+    if (group == null) {
+      throw new Refusal(
+          "There is no app %s in this cluster. Check --application-id. If its offsets have expired,"
+              + " run it until it has caught up.",
+          id);
+    }
+    String description = hints.topologies().get(id);
+    List<Subtopology> topology =
+        description == null ? List.of() : Subtopology.parse(id, description, topics);
+    Set<String> sources = new TreeSet<>(description == null ? group.topics() : Set.of());
+    Set<String> described = new HashSet<>();
+    for (Subtopology part : topology) {
+      sources.addAll(part.sources());
+      described.addAll(part.sources());
+      part.stores().keySet().forEach(store -> described.add(changelog(id, store)));
+    }
+
+    Application app =
+        new Application(
+            group, new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), topology);
+    for (String topic : topics.subSet(id + "-", id + "-" + Character.MAX_VALUE)) {
+      if (topic.endsWith(CHANGELOG) || isRepartition(topic)) {
+        boolean own = description == null ? owns(group, topic, groups) : described.contains(topic);
+        (!own ? app.lookalikes : topic.endsWith(CHANGELOG) ? app.changelogs : app.repartitions)
+            .add(topic);
+      }
+    }
+    sources.stream()
+        .filter(topics::contains)
+        .filter(topic -> !app.repartitions.contains(topic))
+        .forEach(app.inputs::add);
+    return app;
+  }
+
+  /** The topics of orders-v2 start with "orders-" too, so the app with the longest id wins. */
+  private static boolean owns(Group group, String topic, Map<String, Group> groups) {
+    if (isRepartition(topic) && group.topics().contains(topic)) {
+      return true;
+    }
+    return groups.values().stream()
+        .noneMatch(
+            other ->
+                other.id().length() > group.id().length()
+                    && topic.startsWith(other.id() + "-")
+                    // A group that has not committed yet may be a Streams app too.
+                    && (other.streamsApp()
+                        || other.topics().isEmpty()
+                        || other.topics().contains(topic)));
+  }
+
+  static boolean isRepartition(String topic) {
+    return topic.endsWith("-repartition")
+        || Subscriptions.isResponseTopic(topic)
+        || Subscriptions.isRegistrationTopic(topic);
+  }
+
+  static String changelog(String application, String store) {
+    return application + "-" + store + CHANGELOG;
+  }
+
+  public String id() {
+    return group.id();
+  }
+
+  public NavigableSet<String> internalTopics() {
+    NavigableSet<String> internal = new TreeSet<>(repartitions);
+    internal.addAll(changelogs);
+    return internal;
+  }
+
+  /** The kind that the user gave for a changelog, by its name or by its store's. */
+  public @Nullable String declaredKind(String changelog, Hints hints) {
+    return hints.storeKinds().entrySet().stream()
+        .filter(hint -> names(hint.getKey(), changelog))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
+  }
+
+  boolean names(String store, String changelog) {
+    return changelog.equals(store) || changelog.equals(changelog(id(), store));
+  }
+}

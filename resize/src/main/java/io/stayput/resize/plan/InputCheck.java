@@ -1,0 +1,179 @@
+package io.stayput.resize.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.stayput.control.Cut;
+import io.stayput.placement.Placement;
+import io.stayput.resize.Progress;
+import io.stayput.resize.cluster.ControlLog;
+import io.stayput.resize.cluster.LogReader;
+import io.stayput.resize.cluster.Topic;
+import io.stayput.resize.cluster.Topics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Compares the records of inputs and repartition topics with a layout and with an app's offsets.
+ */
+public final class InputCheck {
+  /** Offsets read at the end of each partition. Changelogs, in contrast, are checked whole. */
+  private static final int SAMPLE = 200;
+
+  /** More offsets than this cannot all be transaction markers. */
+  private static final int MARKERS_AT_MOST = 1_000;
+
+  private final Topics topics;
+  private final LogReader reader;
+  private final ControlLog control;
+
+  public InputCheck(Topics topics, LogReader reader, ControlLog control) {
+    this.topics = topics;
+    this.reader = reader;
+    this.control = control;
+  }
+
+  /** The newest records before {@code ends} that {@code placement} would have put elsewhere. */
+  public Findings misplacedBefore(
+      Topic topic, Placement placement, Map<TopicPartition, Long> ends) {
+    Optional<Cut> cut = control.lastCut(topic);
+    long lastGrowth =
+        cut.map(Cut::exactAfter)
+            .orElseGet(() -> firstTimestamp(topic, placement.partitions() - 1, ends));
+    Findings misplaced = new Findings();
+    List<LogReader.Range> ranges = new ArrayList<>();
+    for (TopicPartition partition : topic.topicPartitions()) {
+      long end = ends.getOrDefault(partition, 0L);
+      long start =
+          Math.max(end - SAMPLE, cut.map(last -> last.offset(partition.partition())).orElse(0L));
+      ranges.add(
+          new LogReader.Range(
+              partition,
+              start,
+              end,
+              record -> {
+                // A quiet partition may end with records from before an earlier growth.
+                if (record.timestamp() >= lastGrowth && isMisplaced(record, placement)) {
+                  misplaced.add(record);
+                }
+              }));
+    }
+    reader.read(ranges, Progress.NONE);
+    return misplaced;
+  }
+
+  private long firstTimestamp(Topic topic, int number, Map<TopicPartition, Long> ends) {
+    TopicPartition partition = new TopicPartition(topic.name(), number);
+    AtomicLong first = new AtomicLong(Long.MIN_VALUE);
+    long end = Math.min(1, ends.getOrDefault(partition, 0L));
+    reader.read(
+        List.of(new LogReader.Range(partition, 0, end, record -> first.set(record.timestamp()))),
+        Progress.NONE);
+    return first.get();
+  }
+
+  /** Some of the records that an app has yet to process. Transaction markers do not count. */
+  public List<TopicPartition> lagging(
+      Map<TopicPartition, OffsetAndMetadata> commits, Map<TopicPartition, Long> ends) {
+    Set<TopicPartition> lagging = ConcurrentHashMap.newKeySet();
+    List<LogReader.Range> ranges = new ArrayList<>();
+    positions(commits, ends)
+        .forEach(
+            (partition, position) -> {
+              long end = requireNonNull(ends.get(partition));
+              if (end - position > MARKERS_AT_MOST) {
+                lagging.add(partition);
+              } else {
+                ranges.add(
+                    new LogReader.Range(
+                        partition, position, end, record -> lagging.add(partition)));
+              }
+            });
+    reader.read(ranges, Progress.NONE);
+    return ends.keySet().stream().filter(lagging::contains).toList();
+  }
+
+  /** The records from {@code starts} on that {@code isMisplaced} picks. */
+  public Findings scan(
+      Map<TopicPartition, Long> starts,
+      Map<TopicPartition, Long> ends,
+      java.util.function.Predicate<ConsumerRecord<byte[], byte[]>> isMisplaced,
+      Progress progress) {
+    Findings misplaced = new Findings();
+    List<LogReader.Range> ranges = new ArrayList<>();
+    ends.forEach(
+        (partition, end) ->
+            ranges.add(
+                new LogReader.Range(
+                    partition,
+                    starts.getOrDefault(partition, 0L),
+                    end,
+                    record -> {
+                      if (isMisplaced.test(record)) {
+                        misplaced.add(record);
+                      }
+                    })));
+    reader.read(ranges, progress);
+    return misplaced;
+  }
+
+  /** Where an app would go on in each of the partitions. */
+  public Map<TopicPartition, Long> positions(
+      Map<TopicPartition, OffsetAndMetadata> commits, Map<TopicPartition, Long> ends) {
+    Map<TopicPartition, Long> positions = new HashMap<>();
+    ends.keySet()
+        .forEach(
+            partition ->
+                positions.put(
+                    partition,
+                    commits.containsKey(partition) ? commits.get(partition).offset() : 0));
+    Set<String> farBehind = new HashSet<>();
+    positions.forEach(
+        (partition, position) -> {
+          if (requireNonNull(ends.get(partition)) - position > MARKERS_AT_MOST) {
+            farBehind.add(partition.topic());
+          }
+        });
+    // Retention may have removed what lies between.
+    topics
+        .startOffsets(farBehind)
+        .forEach(
+            (partition, start) ->
+                positions.computeIfPresent(
+                    partition, (same, position) -> Math.max(position, start)));
+    return positions;
+  }
+
+  /** Each partition's last record that has a key, unless that is a tombstone. */
+  List<ConsumerRecord<byte[], byte[]>> lastRecords(Map<TopicPartition, Long> ends) {
+    Map<TopicPartition, ConsumerRecord<byte[], byte[]>> last = new ConcurrentHashMap<>();
+    List<LogReader.Range> ranges = new ArrayList<>();
+    ends.forEach(
+        (partition, end) ->
+            ranges.add(
+                new LogReader.Range(
+                    partition,
+                    Math.max(end - SAMPLE, 0),
+                    end,
+                    record -> {
+                      if (record.key() != null && record.value() != null) {
+                        last.put(partition, record);
+                      }
+                    })));
+    reader.read(ranges, Progress.NONE);
+    return List.copyOf(last.values());
+  }
+
+  public static boolean isMisplaced(ConsumerRecord<byte[], byte[]> record, Placement placement) {
+    return record.key() != null && placement.partition(record.key()) != record.partition();
+  }
+}

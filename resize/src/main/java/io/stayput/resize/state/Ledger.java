@@ -1,0 +1,183 @@
+package io.stayput.resize.state;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hasher128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.store.KeyReading;
+import io.stayput.resize.store.Subscriptions;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+
+/** What one changelog partition holds, kept up to date by following its log. Not thread-safe. */
+/*
+ * The log is read once. Every key gets a 32-byte slot with the hash of its entry and its marks:
+ * for each reading, whether this partition owns the key before and after the resize. Only entries
+ * that may move, or that need a rewrite, are kept whole, in the spool. Keys with equal marks are
+ * summed together, so the digest of "all that `from` puts here" costs nothing to ask for.
+ */
+final class Ledger {
+  /** The hash of a key without a live entry. */
+  static final long ABSENT = 0;
+
+  private static final Hasher128 HASHER = Hashing.xxh3_128();
+  private static final int TO_SHIFT = StoreSpec.MAX_READINGS;
+  private static final int READINGS = (1 << TO_SHIFT) - 1;
+  private static final int KNOWN = 1 << (2 * TO_SHIFT);
+  private static final int STALE = KNOWN << 1;
+  private static final int POSITION_SHIFT = Long.SIZE - Spool.POSITION_BITS;
+  private static final int FLAGS = (1 << POSITION_SHIFT) - 1;
+
+  private final StoreSpec spec;
+  private final int partition;
+  private final KeyTable keys;
+  private final Spool spool;
+  private final Tally tally = new Tally();
+  private final byte[][] misfits;
+  private long nextOffset;
+  private long highestTimestamp;
+
+  Ledger(StoreSpec spec, int partition, Scratch scratch) {
+    this.spec = spec;
+    this.partition = partition;
+    this.keys = new KeyTable(scratch);
+    this.spool = new Spool(scratch, spec.mayBeVersioned());
+    this.misfits = new byte[spec.readings().size()][];
+  }
+
+  void apply(ConsumerRecord<byte[], byte[]> record) {
+    byte[] key = record.key();
+    if (key == null) {
+      return;
+    }
+    byte[] value = record.value();
+    if (value != null && spec.primary() != null) {
+      value = Subscriptions.rewrite(key, value, spec.primary());
+    }
+    Entry entry = new Entry(key, value, record.timestamp(), record.headers().toArray());
+    highestTimestamp = Math.max(highestTimestamp, record.timestamp());
+
+    HashValue128 fingerprint = HASHER.hashBytesTo128Bits(key);
+    int slot = keys.claim(fingerprint);
+    long marks = keys.marks(slot);
+    int oldFlags = marks == 0 ? classify(key) : (int) marks & FLAGS;
+    int flags = value == record.value() ? oldFlags & ~STALE : oldFlags | STALE;
+    long hash = hash(fingerprint, entry);
+    tally.replace(oldFlags, keys.hash(slot), flags, hash);
+
+    long position = marks >>> POSITION_SHIFT;
+    boolean mayLeave = (flags & ~(flags >>> TO_SHIFT) & READINGS) != 0;
+    if (mayLeave || (flags & STALE) != 0 || position != Spool.NOWHERE) {
+      position = spool.put(position, entry);
+    }
+    keys.set(slot, hash, (position << POSITION_SHIFT) | flags);
+  }
+
+  private int classify(byte[] key) {
+    if (keys.size() > KeyTable.MAX_KEYS) {
+      throw new Refusal(
+          "%s-%d has more than %,d keys, which is the limit for one partition.",
+          spec.topic(), partition, KeyTable.MAX_KEYS);
+    }
+    int flags = KNOWN;
+    for (int index = 0; index < misfits.length; index++) {
+      Reading reading = spec.readings().get(index);
+      int from = reading.from(key, partition);
+      if (from == partition) {
+        flags |= 1 << index;
+      } else {
+        misfits[index] = key;
+      }
+      if (from != KeyReading.UNREADABLE && reading.to(key, partition) == partition) {
+        flags |= 1 << (TO_SHIFT + index);
+      }
+    }
+    return flags;
+  }
+
+  private long hash(HashValue128 fingerprint, Entry entry) {
+    byte[] value = entry.value();
+    if (value == null) {
+      return ABSENT;
+    }
+    long timestamp = spec.keepsTimestamps() ? Math.max(entry.timestamp(), 0) : 0;
+    long hash =
+        HASHER.hashLongLongLongToLong(
+            fingerprint.getLeastSignificantBits(), HASHER.hashBytesToLong(value), timestamp);
+    for (Header header : entry.headers()) {
+      long content = header.value() == null ? 0 : HASHER.hashBytesToLong(header.value());
+      hash = HASHER.hashLongLongLongToLong(hash, HASHER.hashCharsToLong(header.key()), content);
+    }
+    return hash == ABSENT ? 1 : hash;
+  }
+
+  /** Whether the entry is what this partition holds for its key, rewrites aside. */
+  boolean holds(Entry entry) {
+    HashValue128 fingerprint = HASHER.hashBytesTo128Bits(entry.key());
+    return keys.hash(keys.find(fingerprint)) == hash(fingerprint, entry);
+  }
+
+  boolean isLive(byte[] key) {
+    return keys.hash(slot(key)) != ABSENT;
+  }
+
+  /** Whether the log has a record of the key, live or not. */
+  boolean knows(byte[] key) {
+    return keys.marks(slot(key)) != 0;
+  }
+
+  /** Whether the log has the key's entry as it was before its rewrite. */
+  boolean isStale(byte[] key) {
+    return (keys.marks(slot(key)) & STALE) != 0;
+  }
+
+  private int slot(byte[] key) {
+    return keys.find(HASHER.hashBytesTo128Bits(key));
+  }
+
+  Digest all() {
+    return tally.digest(0);
+  }
+
+  Digest ownedBefore(int reading) {
+    return tally.digest(1 << reading);
+  }
+
+  Digest ownedAfter(int reading) {
+    return tally.digest(1 << (TO_SHIFT + reading));
+  }
+
+  long staleEntries() {
+    return tally.digest(STALE).entries();
+  }
+
+  /** A live key that the reading does not put here before the resize, if one is at hand. */
+  Optional<byte[]> misfit(int reading) {
+    return Optional.ofNullable(misfits[reading]).filter(this::isLive);
+  }
+
+  boolean isEmpty() {
+    return keys.size() == 0;
+  }
+
+  Spool spool() {
+    return spool;
+  }
+
+  int partition() {
+    return partition;
+  }
+
+  long highestTimestamp() {
+    return highestTimestamp;
+  }
+
+  long nextOffset() {
+    return nextOffset;
+  }
+
+  void readUpTo(long offset) {
+    nextOffset = offset;
+  }
+}

@@ -1,0 +1,113 @@
+package io.stayput.resize.state;
+
+import io.stayput.resize.cluster.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/** One store, as the ledgers of its changelog's partitions. */
+public final class StoreState {
+  private final StoreSpec spec;
+  private final Scratch scratch;
+  private final List<Ledger> ledgers = new ArrayList<>();
+
+  public StoreState(StoreSpec spec, Scratch scratch) {
+    this.spec = spec;
+    this.scratch = scratch;
+  }
+
+  public StoreSpec spec() {
+    return spec;
+  }
+
+  public String topic() {
+    return spec.topic();
+  }
+
+  Ledger ledger(int partition) {
+    while (ledgers.size() <= partition) {
+      ledgers.add(new Ledger(spec, ledgers.size(), scratch));
+    }
+    return ledgers.get(partition);
+  }
+
+  List<Ledger> ledgers() {
+    return List.copyOf(ledgers);
+  }
+
+  /** All live entries, wherever they lie. */
+  public Digest digest() {
+    return digest(Ledger::all);
+  }
+
+  Digest digest(Function<Ledger, Digest> part) {
+    return ledgers.stream().map(part).reduce(Digest.EMPTY, Digest::plus);
+  }
+
+  /** How many live entries are not where the reading puts them before the resize. */
+  public long misplaced(Reading reading) {
+    int index = spec.readings().indexOf(reading);
+    return digest().entries() - digest(ledger -> ledger.ownedBefore(index)).entries();
+  }
+
+  /** The reading that explains the most entries. */
+  public Reading closest() {
+    return Collections.min(spec.readings(), Comparator.comparingLong(this::misplaced));
+  }
+
+  /** Says how far the closest reading is from explaining the data. */
+  public String misfit() {
+    Reading reading = closest();
+    String example = "";
+    for (Ledger ledger : ledgers) {
+      byte[] key = ledger.misfit(spec.readings().indexOf(reading)).orElse(null);
+      if (key != null) {
+        example = ", such as " + Names.key(key) + " in partition " + ledger.partition();
+      }
+    }
+    return String.format(
+        Locale.ROOT,
+        "read as %s, %,d of its %,d entries are in a partition that does not own them%s",
+        reading.kind().text(),
+        misplaced(reading),
+        digest().entries(),
+        example);
+  }
+
+  /** The readings under which every live entry lies in its owner's partition. */
+  public List<Reading> fitting() {
+    return spec.readings().stream().filter(reading -> misplaced(reading) == 0).toList();
+  }
+
+  /** Whether the readings send each live entry to the same partition. */
+  public boolean agree(List<Reading> readings) {
+    AtomicBoolean agree = new AtomicBoolean(true);
+    for (Ledger ledger : readings.size() < 2 ? List.<Ledger>of() : ledgers) {
+      ledger
+          .spool()
+          .forEach(
+              Spool.LATEST,
+              position -> {
+                Entry entry = ledger.spool().get(position);
+                if (entry.value() != null
+                    && readings.stream()
+                            .map(r -> r.to(entry.key(), ledger.partition()))
+                            .distinct()
+                            .count()
+                        > 1) {
+                  agree.set(false);
+                }
+              });
+    }
+    return agree.get();
+  }
+
+  /** Whether the entry under this key, in this partition, is live. */
+  public boolean isLive(int partition, byte[] key) {
+    return ledger(partition).isLive(key);
+  }
+}

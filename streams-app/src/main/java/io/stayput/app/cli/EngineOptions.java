@@ -1,0 +1,26 @@
+package io.stayput.app.cli;
+
+import io.stayput.control.ControlRecord;
+import io.stayput.resize.Engine;
+import java.util.function.Function;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A mixin for the commands that work through the engine. */
+final class EngineOptions {
+  @Mixin private ClusterOptions cluster = new ClusterOptions();
+
+  @Option(
+      names = "--control-topic",
+      paramLabel = "TOPIC",
+      description = "Where layouts and resizes are recorded. Default: ${DEFAULT-VALUE}.")
+  private String controlTopic = ControlRecord.DEFAULT_TOPIC;
+
+  /** Runs one call with its progress on stderr, and ends that before the result is printed. */
+  <T> T call(Output output, Function<Engine, T> call) {
+    try (ConsoleProgress progress = output.progress();
+        Engine engine = Engine.connect(cluster.clientConfig(), controlTopic, progress)) {
+      return call.apply(engine);
+    }
+  }
+}

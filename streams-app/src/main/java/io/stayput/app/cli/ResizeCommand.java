@@ -1,0 +1,138 @@
+package io.stayput.app.cli;
+
+import io.stayput.placement.Layout;
+import io.stayput.resize.Plan;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.ResizeResult;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(name = "resize", description = "Plan a resize and, with --execute, perform or finish it.")
+@SuppressWarnings("NullAway.Init") // Injected by picocli.
+final class ResizeCommand implements Runnable {
+  @Spec private CommandSpec command;
+  @Mixin private EngineOptions engine;
+
+  @Option(
+      names = "--topic",
+      required = true,
+      paramLabel = "TOPIC",
+      description = "A topic to resize. Repeatable.")
+  private List<String> topics;
+
+  @Option(
+      names = "--partitions",
+      required = true,
+      paramLabel = "N",
+      description = "The count afterwards.")
+  private int partitions;
+
+  @Option(
+      names = "--layout",
+      paramLabel = "LAYOUT",
+      description =
+          "The layout today. Default: the recorded one, or else murmur2, which is stock Kafka.")
+  private @Nullable Layout layout;
+
+  @Option(
+      names = "--to-layout",
+      paramLabel = "LAYOUT",
+      description = "The layout afterwards, if it is another.")
+  private @Nullable Layout toLayout;
+
+  @Mixin private AppOptions apps;
+
+  @Option(
+      names = "--keep-topic",
+      paramLabel = "TOPIC",
+      description = "A repartition topic whose count the app's code fixes. Repeatable.")
+  private Set<String> keptTopics = new HashSet<>();
+
+  @Option(names = "--move-records", description = "Also move the live records of compacted topics.")
+  private boolean moveRecords;
+
+  @Option(
+      names = "--external-grow",
+      description = "Wait for something else, such as Terraform, to grow the topics.")
+  private boolean externalGrow;
+
+  @Option(
+      names = "--max-bytes-per-second",
+      paramLabel = "N",
+      description = "Limit reading and writing, together.")
+  private long maxBytesPerSecond = Long.MAX_VALUE;
+
+  @Option(
+      names = "--producer-wait",
+      paramLabel = "TIME",
+      converter = TimeSpan.class,
+      defaultValue = "7m",
+      description =
+          "How long producers with a layout in their config take to notice growth. Default: ${DEFAULT-VALUE}.")
+  private Duration producerWait;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      converter = TimeSpan.class,
+      defaultValue = "10m",
+      description = "The limit for each wait. Default: ${DEFAULT-VALUE}.")
+  private Duration timeout;
+
+  @Option(
+      names = "--accept-inexact",
+      description = "Finish although records already written rule out an exact result.")
+  private boolean acceptInexact;
+
+  @Option(names = "--execute", description = "Do it. Without this, nothing changes.")
+  private boolean execute;
+
+  @Mixin private Output output;
+
+  @Override
+  public void run() {
+    ResizeRequest request = request();
+    if (execute) {
+      ResizeResult result =
+          engine.call(
+              output, it -> it.resize(request, plan -> ResizeText.print(plan, output.err())));
+      output.print(result, out -> ResizeText.print(result, out));
+    } else {
+      Plan plan = engine.call(output, it -> it.plan(request));
+      output.print(
+          plan,
+          out -> {
+            ResizeText.print(plan, out);
+            out.println("Nothing has changed. Add --execute to do it.");
+          });
+    }
+  }
+
+  private ResizeRequest request() {
+    try {
+      return ResizeRequest.of(topics, partitions)
+          .withApplications(apps.ids())
+          .withLayout(layout)
+          .withToLayout(toLayout)
+          .withHints(apps.hints(keptTopics))
+          .withMoveRecords(moveRecords)
+          .withExternalGrow(externalGrow)
+          .withMaxBytesPerSecond(maxBytesPerSecond)
+          .withProducerWait(producerWait)
+          .withTimeout(timeout)
+          .withAcceptInexact(acceptInexact);
+    } catch (Refusal e) {
+      throw new ParameterException(command.commandLine(), e.getMessage(), e);
+    }
+  }
+}
