@@ -21,7 +21,7 @@ public record Movement(long keys, long movedKeys, long movedRecords, long movedB
         movedBytes + other.movedBytes);
   }
 
-  static Movement total(List<StoreMove> stores) {
+  public static Movement total(List<StoreMove> stores) {
     return stores.stream().map(StoreMove::movement).reduce(NONE, Movement::plus);
   }
 }

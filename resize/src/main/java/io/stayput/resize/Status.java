@@ -1,8 +1,5 @@
 package io.stayput.resize;
 
-import io.stayput.control.Heartbeat;
-import io.stayput.resize.cluster.ControlLog;
-import io.stayput.resize.plan.Scope;
 import java.time.Duration;
 import java.util.List;
 
@@ -23,26 +20,4 @@ public record Status(
     String from,
     String to,
     String waitingFor,
-    Duration silence) {
-  static Status read(ControlLog control) {
-    Journal journal = Journal.read(control).orElse(null);
-    if (journal == null) {
-      return new Status("none", true, false, List.of(), List.of(), "", "", "", Duration.ZERO);
-    }
-    Heartbeat beat = Heartbeat.of(control.get(Heartbeat.KEY).orElseThrow());
-    boolean running = !journal.finished() && beat.isAlive();
-    Scope scope = journal.scope();
-    return new Status(
-        journal.phase().text(),
-        journal.finished(),
-        running,
-        scope.inputs(),
-        scope.applications(),
-        scope.layout().from(),
-        scope.layout().to(),
-        journal.finished()
-            ? ""
-            : running ? beat.activity() : "someone to run: " + journal.command(),
-        beat.age());
-  }
-}
+    Duration silence) {}

@@ -14,7 +14,7 @@ public record Verification(boolean passed, List<Check> checks) {
   public record Check(
       String topic, String kind, String layout, long entries, boolean compared, String problem) {}
 
-  static Verification of(List<Check> checks) {
+  public static Verification of(List<Check> checks) {
     return new Verification(checks.stream().allMatch(check -> check.problem().isEmpty()), checks);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The engine: plans, performs and verifies resizes. {@link io.stayput.resize.Engine} is the way in.
- * The packages below this one are its parts, and not an API.
+ * What callers give the engine and get from it. The engine itself is in {@code engine}; the other
+ * packages below this one are its parts, and not an API.
  */
 @NullMarked
 package io.stayput.resize;

@@ -1,7 +1,7 @@
 package io.stayput.app.cli;
 
 import io.stayput.control.ControlRecord;
-import io.stayput.resize.Engine;
+import io.stayput.resize.engine.Engine;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

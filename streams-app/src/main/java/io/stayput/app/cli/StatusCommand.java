@@ -1,7 +1,7 @@
 package io.stayput.app.cli;
 
-import io.stayput.resize.Engine;
 import io.stayput.resize.Status;
+import io.stayput.resize.engine.Engine;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,8 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import io.stayput.control.ControlRecord;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Scope;

@@ -1,4 +1,6 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
+
+import io.stayput.resize.Plan;
 
 /**
  * A resize that has passed every check, with its stores read and ready to move.

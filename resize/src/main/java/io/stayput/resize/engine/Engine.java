@@ -1,6 +1,16 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import io.stayput.placement.Layout;
+import io.stayput.resize.Hints;
+import io.stayput.resize.Movement;
+import io.stayput.resize.Plan;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.ResizeResult;
+import io.stayput.resize.Status;
+import io.stayput.resize.StoreMove;
+import io.stayput.resize.Verification;
 import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.ControlLog;
@@ -102,7 +112,7 @@ public final class Engine implements AutoCloseable {
 
   /** The phase of the latest resize, and what it waits for. */
   public Status status() {
-    return explaining(() -> Status.read(control.refresh()));
+    return explaining(() -> StatusReader.read(control.refresh()));
   }
 
   private Optional<Journal> lastResize(ResizeRequest request) {

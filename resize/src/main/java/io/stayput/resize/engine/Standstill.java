@@ -1,8 +1,11 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.placement.Placement;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Findings;

@@ -1,4 +1,4 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.ControlLog;

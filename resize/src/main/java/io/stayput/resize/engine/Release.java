@@ -1,4 +1,4 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 

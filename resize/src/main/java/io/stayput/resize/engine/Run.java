@@ -1,7 +1,10 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import io.stayput.control.ControlRecord;
 import io.stayput.control.Heartbeat;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeResult;
 import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Writer;

@@ -1,10 +1,14 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
+import io.stayput.resize.Hints;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.Verification;
 import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.cluster.TopicSettings;

@@ -1,7 +1,9 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.state.Reading;

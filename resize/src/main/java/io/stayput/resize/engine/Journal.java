@@ -1,9 +1,13 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.stayput.control.ControlRecord;
 import io.stayput.placement.Layout;
+import io.stayput.resize.Movement;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.plan.Change;
 import io.stayput.resize.plan.Scope;

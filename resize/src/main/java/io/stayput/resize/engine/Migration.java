@@ -1,7 +1,10 @@
-package io.stayput.resize;
+package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.resize.Movement;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.LogReader;
 import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.state.StoreMover;
