@@ -64,6 +64,11 @@ public final class Connection implements AutoCloseable {
     }
   }
 
+  /** The settings for further clients, without any app's own. They may hold passwords. */
+  public Map<String, Object> settings() {
+    return new HashMap<>(settings);
+  }
+
   Admin admin() {
     return admin;
   }

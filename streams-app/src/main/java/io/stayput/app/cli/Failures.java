@@ -1,6 +1,7 @@
 package io.stayput.app.cli;
 
 import io.stayput.app.keys.KeyFileException;
+import io.stayput.app.measure.MeasurementException;
 import io.stayput.resize.Refusal;
 import java.io.PrintWriter;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
 
   /** Failures whose message is written for the user. */
   private static final List<Class<? extends Exception>> REFUSALS =
-      List.of(Refusal.class, KeyFileException.class);
+      List.of(Refusal.class, KeyFileException.class, MeasurementException.class);
 
   @Override
   public int handleParseException(ParameterException failure, String[] args) {

@@ -21,6 +21,7 @@ import picocli.CommandLine.TypeConversionException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:success", "1:a refusal or a failed check", "2:wrong usage"},
     subcommands = {
+      MeasureCommand.class,
       LocateCommand.class,
       ResizeCommand.class,
       StatusCommand.class,
