@@ -27,6 +27,7 @@
     <kafka.version>4.4.0</kafka.version>
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Test tags left out by Surefire and Failsafe. -->
     <excludedGroups>slow</excludedGroups>
   </properties>
@@ -226,7 +227,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${google-java-format.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -241,6 +242,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- No formatter runs everywhere: 1.28 is the last for JDK 17, and JDK 25 needs 1.30. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
     <!-- Runs only the tests tagged slow. -->
     <profile>
