@@ -6,6 +6,8 @@ import io.stayput.resize.Refusal;
 import java.io.PrintWriter;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -48,6 +50,11 @@ final class Failures implements IParameterExceptionHandler, IExecutionExceptionH
           "The cluster did not answer in time (%s). Check --bootstrap-server, and --command-config"
               + " if it needs TLS or SASL.%n",
           failure.getMessage());
+    } else if (failure instanceof AuthenticationException
+        || failure instanceof AuthorizationException) {
+      err.printf(
+          "The cluster denied access (%s). Check the login in --command-config, and its ACLs.%n",
+          withCauses(failure));
     } else if (failure instanceof KafkaException) {
       err.println("Kafka reported: " + withCauses(failure));
     } else {

@@ -28,7 +28,7 @@ record MeasureText(Report report, PrintWriter out) {
     Workload.Summary workload = report.workload();
     out.printf("%nGrowing %s to %s partitions: %s%n", report.from(), report.to(), workload.name());
     out.printf(
-        "State: counts for %s keys, and for %s groups of them behind a repartition.%n",
+        "State: a count for each key (%s) and, behind a repartition, for each group (%s).%n",
         count(workload.keys()), count(workload.groups()));
     out.printf("Events: %s before the resize and again after it", count(workload.eventsPerRound()));
     if (workload.recordsPerEvent() > 1) {

@@ -40,6 +40,9 @@ record Deployment(Sandbox sandbox, int trial, Layout layout, int partitions) {
     config.put(StreamsConfig.STATE_DIR_CONFIG, sandbox.directory().toString());
     // Committed offsets are how a measurement sees that the app has caught up.
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 250);
+    // Kafka's default waits would add random half seconds to the time until processing resumes.
+    config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
+    config.put(StreamsConfig.POLL_MS_CONFIG, 20);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     return new StreamsConfig(config);
   }
