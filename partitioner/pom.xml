@@ -38,4 +38,60 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.stayput.partitioner</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <minimizeJar>true</minimizeJar>
+              <relocations>
+                <relocation>
+                  <pattern>com.dynatrace.hash4j</pattern>
+                  <shadedPattern>io.stayput.shaded.hash4j</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>com.dynatrace.hash4j:hash4j</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <!-- Hash functions other than XXH3, which only unused factory methods name. -->
+                    <exclude>**/*Chibi*</exclude>
+                    <exclude>**/*FarmHash*</exclude>
+                    <exclude>**/*Komihash*</exclude>
+                    <exclude>**/*Metro*</exclude>
+                    <exclude>**/*Murmur3*</exclude>
+                    <exclude>**/*Polymur*</exclude>
+                    <exclude>**/*Rapidhash*</exclude>
+                    <exclude>**/*Wyhash*</exclude>
+                    <exclude>**/*XXH32*</exclude>
+                    <exclude>**/*XXH64*</exclude>
+                    <exclude>**/*XXH3_128*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -40,11 +40,10 @@ final class Settings {
 
   /** Returns whether a setting was meant for Stayput, even if its first word is misspelt. */
   static boolean isMeantForStayput(String name) {
-    String[] words = name.strip().toLowerCase(Locale.ROOT).split("[._-]", 3);
-    return words[0].startsWith(NAMESPACE)
-        || (words.length > 1
-            && words[1].startsWith("layout")
-            && isWithinEdits(words[0], NAMESPACE, MAX_TYPOS));
+    String lowerCase = name.strip().toLowerCase(Locale.ROOT);
+    int layoutAt = lowerCase.indexOf(".layout");
+    return lowerCase.startsWith(NAMESPACE)
+        || (layoutAt > 0 && isWithinEdits(lowerCase.substring(0, layoutAt), NAMESPACE, MAX_TYPOS));
   }
 
   private static boolean isWithinEdits(String left, String right, int edits) {

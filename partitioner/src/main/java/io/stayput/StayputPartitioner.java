@@ -1,21 +1,28 @@
 package io.stayput;
 
-import io.stayput.placement.Placement;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
 import org.jspecify.annotations.Nullable;
 
-/** Places each keyed record by its topic's layout. */
+/**
+ * The producer plugin: places each keyed record by its topic's layout, and spreads records without
+ * a key in whole batches.
+ *
+ * <pre>
+ * partitioner.class=io.stayput.StayputPartitioner
+ * stayput.layout.clicks=slots
+ * stayput.layout.orders=slots adopt=murmur2:12
+ * </pre>
+ *
+ * <p>It is thread-safe, starts no thread, and allocates only when the producer's metadata changes.
+ */
 public final class StayputPartitioner implements Partitioner {
-  private final Map<String, Placement> placements = new ConcurrentHashMap<>();
-  private @Nullable LayoutConfig layouts;
+  private @Nullable Routes routes;
 
   @Override
   public void configure(Map<String, ?> settings) {
-    layouts = LayoutConfig.of(settings);
+    routes = new Routes(LayoutConfig.of(settings), new Batching(settings));
   }
 
   @Override
@@ -26,14 +33,25 @@ public final class StayputPartitioner implements Partitioner {
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
-    LayoutConfig config = java.util.Objects.requireNonNull(layouts);
-    int count = cluster.partitionsForTopic(topic).size();
-    Placement placement =
-        placements.computeIfAbsent(
-            topic + ":" + count, unused -> config.layoutOf(topic).placement(count));
-    return keyBytes == null
-        ? ThreadLocalRandom.current().nextInt(placement.partitions())
-        : placement.partition(keyBytes);
+    Route route = routes().of(topic, cluster);
+    return keyBytes != null
+        ? route.placement().partition(keyBytes)
+        : route.keyless().next(valueBytes == null ? 0 : valueBytes.length, System.nanoTime());
+  }
+
+  /**
+   * Clients before 4.0 call this when a record needs a new batch, and then ask for its partition a
+   * second time. It overrides a method that only their {@code Partitioner} has.
+   */
+  public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
+    routes().of(topic, cluster).keyless().expectRepeat(previousPartition);
+  }
+
+  private Routes routes() {
+    if (routes == null) {
+      throw new IllegalStateException("StayputPartitioner has no settings: call configure first.");
+    }
+    return routes;
   }
 
   @Override

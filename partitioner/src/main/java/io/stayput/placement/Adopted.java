@@ -25,10 +25,9 @@ final class Adopted extends Placement {
     return chosen ^ ((chosen ^ original) & stays);
   }
 
-  /** SplitMix64's finalizer: saves a second pass over the key, and hides the remainder. */
+  /** Stands in for a second pass over the key: the top bits do not depend on the remainder. */
   private static long mix(long hash) {
-    long mixed = (hash ^ hash >>> 30) * 0xbf58476d1ce4e5b9L;
-    mixed = (mixed ^ mixed >>> 27) * 0x94d049bb133111ebL;
-    return mixed ^ mixed >>> 31;
+    long mixed = hash * 0xbf58476d1ce4e5b9L;
+    return (mixed ^ mixed >>> 32) * 0x94d049bb133111ebL;
   }
 }
