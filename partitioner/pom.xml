@@ -73,6 +73,7 @@
                   <artifact>com.dynatrace.hash4j:hash4j</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
+                    <exclude>module-info.class</exclude>
                     <!-- Hash functions other than XXH3, which only unused factory methods name. -->
                     <exclude>**/*Chibi*</exclude>
                     <exclude>**/*FarmHash*</exclude>

@@ -15,11 +15,12 @@ final class Batching {
   // classes up through the thread's context class loader.
   private static final ConfigDef PRODUCER_SETTINGS =
       new ConfigDef()
-          .define(BATCH_SIZE_CONFIG, ConfigDef.Type.INT, 16_384, Importance.LOW, "")
+          .define(BATCH_SIZE_CONFIG, ConfigDef.Type.LONG, 16_384L, Importance.LOW, "")
           .define(LINGER_MS_CONFIG, ConfigDef.Type.LONG, 5L, Importance.LOW, "")
           .define(COMPRESSION_TYPE_CONFIG, ConfigDef.Type.STRING, "none", Importance.LOW, "");
 
   private static final int BATCH_HEADER_BYTES = 61;
+
   /** Attributes, timestamp, offset, the null key and the header count. */
   private static final int RECORD_FIELD_BYTES = 7;
 
@@ -32,7 +33,7 @@ final class Batching {
 
   Batching(Map<String, ?> settings) {
     Map<String, Object> producer = PRODUCER_SETTINGS.parse(settings);
-    long bytes = (Integer) producer.getOrDefault(BATCH_SIZE_CONFIG, 0) - BATCH_HEADER_BYTES;
+    long bytes = (Long) producer.getOrDefault(BATCH_SIZE_CONFIG, 0L) - BATCH_HEADER_BYTES;
     boolean compressed = !"none".equals(producer.get(COMPRESSION_TYPE_CONFIG));
     capacity = compressed ? bytes * ASSUMED_COMPRESSION : bytes;
 
@@ -54,6 +55,6 @@ final class Batching {
   static long recordBytes(int valueBytes) {
     int lengthBytes = valueBytes < 48 ? 1 : valueBytes < 8_000 ? 2 : 3;
     // The record and its value each start with a length.
-    return (long) valueBytes + RECORD_FIELD_BYTES + 2 * lengthBytes;
+    return (long) valueBytes + RECORD_FIELD_BYTES + 2L * lengthBytes;
   }
 }

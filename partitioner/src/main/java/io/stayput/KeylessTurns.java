@@ -67,8 +67,9 @@ final class KeylessTurns {
   }
 
   /**
-   * Notes that the record just placed in {@code partition} will be offered again, and must not count
-   * twice. The notice may be for a keyed record, so never two in a row are believed: turns still end.
+   * Notes that the record just placed in {@code partition} will be offered again, and must not
+   * count twice. The notice may be for a keyed record, so never two in a row are believed: turns
+   * still end.
    */
   synchronized void expectRepeat(int partition) {
     if (turn >= 0 && order[turn] == partition && !lastWasRepeat) {

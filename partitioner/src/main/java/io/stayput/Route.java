@@ -11,7 +11,8 @@ final class Route {
   private final Placement placement;
   private final KeylessTurns keyless;
 
-  Route(String topic, Layout layout, int partitionCount, Placement placement, KeylessTurns keyless) {
+  Route(
+      String topic, Layout layout, int partitionCount, Placement placement, KeylessTurns keyless) {
     this.topic = topic;
     this.layout = layout;
     this.partitionCount = partitionCount;

@@ -11,6 +11,7 @@ import org.apache.kafka.common.PartitionInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a topic's route under the producer's current metadata. Thread-safe. */
+@SuppressWarnings("ReferenceEquality") // Cluster.equals would compare all the metadata.
 final class Routes {
   /*
    * A Cluster is immutable, and the producer passes the same one until its metadata changes. So a

@@ -31,7 +31,8 @@ final class StayputPartitionerTest {
   @Test
   void followsEachCallsMetadataAcrossManyTopicsAndThreads() {
     partitioner.configure(Map.of("stayput.layout", "jump"));
-    List<String> topics = IntStream.range(0, 300).mapToObj(i -> "t" + i).collect(Collectors.toList());
+    List<String> topics =
+        IntStream.range(0, 300).mapToObj(i -> "t" + i).collect(Collectors.toList());
     List<Cluster> clusters = List.of(cluster(topics, 4, Set.of()), cluster(topics, 7, Set.of()));
     List<Placement> expected =
         List.of(Layout.parse("jump").placement(4), Layout.parse("jump").placement(7));

@@ -11,7 +11,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 final class FrozenAnswersTest {
   @ParameterizedTest
   @CsvSource({
-//SUMS
+    "slots, 614d8df185027458",
+    "jump, cba5e591c3f35545",
+    "ring, d7ea6fd7e315a00f",
+    "ring vnodes=16, a5d906c575c6857c",
+    "murmur2, 5b31cabc2803b7c8",
+    "crc32, d45aa548717ac14c",
+    "fnv1a, f7f28e8669fcc05d",
+    "slots adopt=murmur2:12, 06358c2e624efa08",
+    "jump adopt=crc32:12, 8f7b281bb300e966",
+    "ring adopt=fnv1a:12, c2c07dfa804280e1",
   })
   void answersNeverChange(String layout, String checksum) {
     assertThat(checksum(layout)).isEqualTo(checksum);

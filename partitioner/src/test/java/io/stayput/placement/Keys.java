@@ -17,9 +17,7 @@ final class Keys {
 
   /** Random bytes, of every length from 0 to 299. */
   static final List<byte[]> EVERY_LENGTH =
-      IntStream.range(0, 3_000)
-          .mapToObj(Keys::random)
-          .collect(Collectors.toUnmodifiableList());
+      IntStream.range(0, 3_000).mapToObj(Keys::random).collect(Collectors.toUnmodifiableList());
 
   private Keys() {}
 

@@ -59,7 +59,8 @@ final class LayoutTest {
 
   @Test
   void copiesChangeOneOption() {
-    Layout layout = Layout.parse("ring vnodes=9").withPartitions(8).adopting(Layout.parse("crc32"), 12);
+    Layout layout =
+        Layout.parse("ring vnodes=9").withPartitions(8).adopting(Layout.parse("crc32"), 12);
 
     assertThat(layout).hasToString("ring vnodes=9 adopt=crc32:12 partitions=8");
     assertThat(layout.partitions()).hasValue(8);

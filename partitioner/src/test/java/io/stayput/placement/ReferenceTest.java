@@ -26,7 +26,8 @@ final class ReferenceTest {
     Placement crc32 = Layout.parse("crc32").placement(count);
     for (byte[] key : Keys.EVERY_LENGTH) {
       assertThat(murmur2.partition(key)).isEqualTo(BuiltInPartitioner.partitionForKey(key, count));
-      assertThat(crc32.partition(key)).isEqualTo(Hashing.crc32().hashBytes(key).padToLong() % count);
+      assertThat(crc32.partition(key))
+          .isEqualTo(Hashing.crc32().hashBytes(key).padToLong() % count);
     }
   }
 
@@ -56,7 +57,8 @@ final class ReferenceTest {
     nodes.forEach((position, owner) -> assertThat(ring.ownerOf(position << 32)).isEqualTo(owner));
     for (long hash : new Random(1).longs(20_000).toArray()) {
       var node = nodes.ceilingEntry(hash >>> 32);
-      assertThat(ring.ownerOf(hash)).isEqualTo((node != null ? node : nodes.firstEntry()).getValue());
+      assertThat(ring.ownerOf(hash))
+          .isEqualTo((node != null ? node : nodes.firstEntry()).getValue());
     }
     assertThat(ring.ownerOf(-1L)).isEqualTo(nodes.firstEntry().getValue());
   }

@@ -51,7 +51,8 @@ public enum Contender {
 
   private static Partitioner stayput(String layout) {
     var partitioner = new StayputPartitioner();
-    partitioner.configure(Map.of("stayput.layout." + PartitionBenchmark.TOPIC_PREFIX + "*", layout));
+    partitioner.configure(
+        Map.of("stayput.layout." + PartitionBenchmark.TOPIC_PREFIX + "*", layout));
     return partitioner;
   }
 
@@ -78,7 +79,12 @@ public enum Contender {
 
     @Override
     default int partition(
-        String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
+        String topic,
+        Object key,
+        byte[] keyBytes,
+        Object value,
+        byte[] valueBytes,
+        Cluster cluster) {
       return place(keyBytes, cluster.partitionsForTopic(topic).size());
     }
 

@@ -71,7 +71,8 @@ public final class PlacementComparison {
     var comparison = new PlacementComparison(new Runner(options, log).run());
     comparison.printTimes();
     PAIRINGS.forEach(comparison::printRatio);
-    System.out.printf("Most allocated by a layout: %.3f bytes a call%n", comparison.mostBytesPerCall);
+    System.out.printf(
+        "Most allocated by a layout: %.3f bytes a call%n", comparison.mostBytesPerCall);
   }
 
   private void printTimes() {

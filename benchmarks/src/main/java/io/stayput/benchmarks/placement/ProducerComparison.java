@@ -1,0 +1,122 @@
+package io.stayput.benchmarks.placement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.stayput.StayputPartitioner;
+import io.stayput.app.broker.EmbeddedBroker;
+import io.stayput.app.broker.Topics;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A real producer's throughput, batches and balance, with Kafka's default and with Stayput. */
+public final class ProducerComparison {
+  private static final String TOPIC = "events";
+  private static final int PARTITIONS = 12;
+  private static final int RECORDS = 300_000;
+  private static final int WARM_UP_ROUNDS = 4;
+  private static final int ROUNDS = 15;
+  private static final byte[] VALUE = new byte[100];
+
+  private record Run(double recordsPerSecond, double batchBytes, double fullestOverMean) {}
+
+  private ProducerComparison() {}
+
+  public static void main(String[] args) {
+    try (var broker = EmbeddedBroker.start()) {
+      Map<String, Object> kafka = Map.of("bootstrap.servers", broker.bootstrapServers());
+      try (var admin = Admin.create(kafka)) {
+        new Topics(admin).create(TOPIC, PARTITIONS, Map.of());
+      }
+      Map<String, Object> stayput = new HashMap<>(kafka);
+      stayput.put("partitioner.class", StayputPartitioner.class);
+      stayput.put("stayput.layout." + TOPIC, "slots");
+
+      byte[][] keys =
+          Stream.generate(() -> UUID.randomUUID().toString().getBytes(UTF_8))
+              .limit(1 << 16)
+              .toArray(byte[][]::new);
+      System.out.printf(
+          "%-18s %10s %12s %13s%n", "Medians", "records/s", "batch bytes", "fullest/mean");
+      compare("keyed", keys, kafka, stayput);
+      compare("null keys", new byte[1][], kafka, stayput);
+    }
+  }
+
+  private static void compare(
+      String name, byte[][] keys, Map<String, Object> kafka, Map<String, Object> stayput) {
+    List<Run> theirs = new ArrayList<>();
+    List<Run> ours = new ArrayList<>();
+    for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+      // Each goes first in turn, so that drift in the broker favours neither.
+      if (round % 2 == 0) {
+        theirs.add(run(kafka, keys));
+        ours.add(run(stayput, keys));
+      } else {
+        ours.add(run(stayput, keys));
+        theirs.add(run(kafka, keys));
+      }
+    }
+    print(name + ", Kafka", theirs);
+    print(name + ", slots", ours);
+    System.out.printf(
+        "%-18s %10.2f %12.2f%n",
+        name + ", ratio",
+        median(ours, Run::recordsPerSecond) / median(theirs, Run::recordsPerSecond),
+        median(ours, Run::batchBytes) / median(theirs, Run::batchBytes));
+  }
+
+  private static Run run(Map<String, Object> config, byte[][] keys) {
+    try (var producer =
+        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+      int[] landed = new int[producer.partitionsFor(TOPIC).size()];
+      Callback count =
+          (metadata, failure) -> {
+            if (failure == null) {
+              landed[metadata.partition()]++;
+            }
+          };
+      long start = System.nanoTime();
+      for (int i = 0; i < RECORDS; i++) {
+        var unused =
+            producer.send(new ProducerRecord<>(TOPIC, keys[i % keys.length], VALUE), count);
+      }
+      producer.flush();
+      double seconds = (System.nanoTime() - start) / 1e9;
+
+      var load = Arrays.stream(landed).summaryStatistics();
+      if (load.getSum() != RECORDS) {
+        throw new IllegalStateException("Only " + load.getSum() + " of " + RECORDS + " landed.");
+      }
+      double batchBytes =
+          producer.metrics().values().stream()
+              .filter(metric -> metric.metricName().name().equals("batch-size-avg"))
+              .mapToDouble(metric -> (Double) metric.metricValue())
+              .sum();
+      return new Run(RECORDS / seconds, batchBytes, load.getMax() / load.getAverage());
+    }
+  }
+
+  private static void print(String name, List<Run> runs) {
+    System.out.printf(
+        "%-18s %,10.0f %,12.0f %13.3f%n",
+        name,
+        median(runs, Run::recordsPerSecond),
+        median(runs, Run::batchBytes),
+        median(runs, Run::fullestOverMean));
+  }
+
+  private static double median(List<Run> runs, ToDoubleFunction<Run> figure) {
+    return runs.stream().skip(WARM_UP_ROUNDS).mapToDouble(figure).sorted().toArray()[ROUNDS / 2];
+  }
+}
