@@ -17,6 +17,7 @@ import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.cluster.Topics;
 import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Application;
+import io.stayput.resize.plan.FinalResults;
 import io.stayput.resize.plan.Findings;
 import io.stayput.resize.plan.Permissions;
 import io.stayput.resize.plan.Scope;
@@ -93,9 +94,18 @@ final class Planner {
         scope.stores().stream()
             .filter(store -> !moved)
             .collect(Collectors.partitioningBy(store -> store.role() == Scope.Role.RECORDS));
+    FinalResults finalResults =
+        new FinalResults(resumed || request.acceptInexact() ? List.of() : apps);
     Stores changelogs =
         new Stores(
-            session, scope, requireNonNull(stores.get(false)), journal.stores(), mirrors::observe);
+            session,
+            scope,
+            requireNonNull(stores.get(false)),
+            journal.stores(),
+            (topic, record) -> {
+              mirrors.observe(topic, record);
+              finalResults.observe(topic, record);
+            });
     Stores records =
         new Stores(
             session,
@@ -111,6 +121,7 @@ final class Planner {
             .flatMap(some -> some.interpret().stream())
             .map(StoreMover::measure)
             .toList();
+    finalResults.refuseUneven(moves, scope.layout().fromCount());
     if (!resumed) {
       standstill.checkNothingWrittenSince(ends);
     }

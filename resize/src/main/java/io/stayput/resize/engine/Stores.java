@@ -66,7 +66,9 @@ final class Stores {
   private StoreSpec spec(Scope.Store store, Journal.@Nullable StoreNote note) {
     String named = note == null ? store.kind() : note.kind();
     List<KeyReading> kinds =
-        named != null ? List.of(KeyReading.parse(named)) : StoreKind.candidates(store.topic());
+        named != null
+            ? List.of(KeyReading.parse(named))
+            : StoreKind.candidates(store.topic(), scope.repartitions());
     Scope.Lineage lineage =
         note == null
             ? store.lineage()
@@ -92,7 +94,7 @@ final class Stores {
         readings,
         store.kind() != null,
         mayBeVersioned,
-        store.primaryMoves() ? inputRoute.to() : null,
+        store.primaryMoves() ? inputRoute : null,
         topic.keepsTimestamps());
   }
 

@@ -127,7 +127,9 @@ final class Verifier {
     List<KeyReading> kinds =
         declared != null
             ? List.of(KeyReading.parse(declared))
-            : extractor.map(List::of).orElseGet(() -> StoreKind.candidates(topic));
+            : extractor
+                .map(List::of)
+                .orElseGet(() -> StoreKind.candidates(topic, app.repartitions()));
     Map<Route, Layout> layouts = new LinkedHashMap<>();
     Stream.of(layout(changelog), hints.internalLayout())
         .filter(Objects::nonNull)

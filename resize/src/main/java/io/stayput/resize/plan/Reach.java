@@ -136,7 +136,8 @@ final class Reach {
   List<Scope.Store> stores() {
     List<Scope.Store> stores = new ArrayList<>();
     for (String topic : app.changelogs()) {
-      boolean primaryMoves = Subscriptions.isChangelog(topic) && primaryMoves(topic);
+      boolean primaryMoves =
+          Subscriptions.isChangelog(topic, app.repartitions()) && primaryMoves(topic);
       Scope.Lineage lineage = changelogs.get(topic);
       if (lineage != null) {
         stores.add(

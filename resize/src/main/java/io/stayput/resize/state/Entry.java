@@ -2,6 +2,7 @@ package io.stayput.resize.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.stayput.resize.store.SuppressBuffers;
 import java.util.Arrays;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -25,9 +26,10 @@ record Entry(byte[] key, byte @Nullable [] value, long timestamp, Header[] heade
   }
 
   ProducerRecord<byte[], byte[]> toRecord(String topic, int partition) {
+    byte[] placed = value == null ? null : SuppressBuffers.relocate(value, headers, partition);
     // A producer refuses the negative timestamps that very old record formats have.
     return new ProducerRecord<>(
-        topic, partition, Math.max(timestamp, 0), key, value, Arrays.asList(headers));
+        topic, partition, Math.max(timestamp, 0), key, placed, Arrays.asList(headers));
   }
 
   private static int length(byte @Nullable [] bytes) {

@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.Subscriptions;
+import io.stayput.resize.store.SuppressBuffers;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -52,8 +53,11 @@ final class Ledger {
       return;
     }
     byte[] value = record.value();
-    if (value != null && spec.primary() != null) {
-      value = Subscriptions.rewrite(key, value, spec.primary());
+    Route primary = spec.primary();
+    boolean stale = false;
+    if (value != null && primary != null && !Subscriptions.answersOwner(key, value, primary.to())) {
+      stale = true;
+      value = Subscriptions.rewrite(key, value, primary.from(), primary.to());
     }
     Entry entry = new Entry(key, value, record.timestamp(), record.headers().toArray());
     highestTimestamp = Math.max(highestTimestamp, record.timestamp());
@@ -62,7 +66,7 @@ final class Ledger {
     int slot = keys.claim(fingerprint);
     long marks = keys.marks(slot);
     int oldFlags = marks == 0 ? classify(key) : (int) marks & FLAGS;
-    int flags = value == record.value() ? oldFlags & ~STALE : oldFlags | STALE;
+    int flags = stale ? oldFlags | STALE : oldFlags & ~STALE;
     long hash = hash(fingerprint, entry);
     tally.replace(oldFlags, keys.hash(slot), flags, hash);
 
@@ -101,6 +105,8 @@ final class Ledger {
     if (value == null) {
       return ABSENT;
     }
+    // A copy must hash as its original does, whichever partition it names.
+    value = SuppressBuffers.relocate(value, entry.headers(), 0);
     long timestamp = spec.keepsTimestamps() ? Math.max(entry.timestamp(), 0) : 0;
     long hash =
         HASHER.hashLongLongLongToLong(

@@ -3,8 +3,10 @@ package io.stayput.resize.state;
 import io.stayput.resize.Movement;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.StoreMove;
+import io.stayput.resize.cluster.Names;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.StoreKind;
+import io.stayput.resize.store.Subscriptions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -80,8 +82,14 @@ public final class StoreMover {
     if (reading.kind() == StoreKind.GRACE_BUFFER && store.digest().entries() > 0) {
       throw new Refusal(
           "%s is a stream-table join's grace buffer and holds %,d records, which Kafka does not emit"
-              + " after a restore. Let the app's stream time pass their grace period first.",
+              + " after a restore. A task's newest record never leaves it, so run the app on its local"
+              + " state with withGracePeriod(Duration.ZERO) until every partition has had another"
+              + " record. Resize, and then set the grace period back.",
           store.topic(), store.digest().entries());
+    }
+    Route primary = store.spec().primary();
+    if (primary != null) {
+      store.ledgers().forEach(ledger -> refuseUnexplainedSubscriptions(ledger.spool(), primary));
     }
     boolean join = mayIgnoreTombstones();
     for (Ledger source : versioned || join ? store.ledgers() : List.<Ledger>of()) {
@@ -107,6 +115,23 @@ public final class StoreMover {
             }
           });
     }
+  }
+
+  private void refuseUnexplainedSubscriptions(Spool spool, Route primary) {
+    spool.forEach(
+        Spool.LATEST,
+        position -> {
+          Entry entry = spool.get(position);
+          if (entry.value() != null
+              && !Subscriptions.answersOwner(entry.key(), entry.value(), primary.to())) {
+            throw new Refusal(
+                "%s is a foreign-key join's store, and the entry %s does not send its answers to"
+                    + " where the layout puts its primary key. Check --layout. If it is right, the"
+                    + " primary keys are windowed or have a partitioner of their own, or the format"
+                    + " is newer than this Stayput, and the join must be rebuilt instead.",
+                store.topic(), Names.key(entry.key()));
+          }
+        });
   }
 
   /** Whether copies can be made early, because a later record or a tombstone can undo them. */

@@ -1,6 +1,5 @@
 package io.stayput.resize.state;
 
-import io.stayput.placement.Placement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param readings the guesses that the data must choose from, likeliest first
  * @param declared whether the user named the kind
  * @param mayBeVersioned whether older records of a key may be part of the state
- * @param primary for a subscription store whose primary keys move, their placement afterwards
+ * @param primary for a subscription store whose primary keys move, their route
  * @param keepsTimestamps false if the broker stamps records with its own time
  */
 public record StoreSpec(
@@ -18,7 +17,7 @@ public record StoreSpec(
     List<Reading> readings,
     boolean declared,
     boolean mayBeVersioned,
-    @Nullable Placement primary,
+    @Nullable Route primary,
     boolean keepsTimestamps) {
   /** Each kind that only data can tell apart, by the inputs' layout and by the app's own. */
   static final int MAX_READINGS = 12;

@@ -2,8 +2,10 @@ package io.stayput.resize.store;
 
 import io.stayput.placement.Placement;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /** The changelog key formats of Kafka Streams' own stores. */
 public enum StoreKind implements KeyReading {
@@ -33,17 +35,17 @@ public enum StoreKind implements KeyReading {
   private final int after;
 
   @SuppressWarnings("ImmutableEnumChecker") // The predicates hold no state.
-  private final java.util.function.Predicate<byte[]> wellFormed;
+  private final Predicate<byte[]> wellFormed;
 
-  StoreKind(int before, int after, java.util.function.Predicate<byte[]> wellFormed) {
+  StoreKind(int before, int after, Predicate<byte[]> wellFormed) {
     this.before = before;
     this.after = after;
     this.wellFormed = wellFormed;
   }
 
   /** The kinds that a changelog of this name can be. Only its data tells them apart. */
-  public static List<KeyReading> candidates(String changelog) {
-    return Subscriptions.isChangelog(changelog)
+  public static List<KeyReading> candidates(String changelog, Collection<String> repartitions) {
+    return Subscriptions.isChangelog(changelog, repartitions)
         ? List.of(SUBSCRIPTION)
         : List.of(KEY_VALUE, WINDOW, SESSION, OUTER_JOIN, WINDOWED_SUPPRESS, GRACE_BUFFER);
   }
