@@ -1,8 +1,6 @@
 package io.stayput.acceptance.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apache.kafka.streams.StreamsConfig.InternalConfig.EMIT_INTERVAL_MS_KSTREAMS_OUTER_JOIN_SPURIOUS_RESULTS_FIX;
-import static org.apache.kafka.streams.StreamsConfig.InternalConfig.EMIT_INTERVAL_MS_KSTREAMS_WINDOWED_AGGREGATION;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stayput.acceptance.TestCluster;
@@ -13,9 +11,12 @@ import io.stayput.acceptance.workload.Scenario.Shape;
 import io.stayput.acceptance.workload.Workload.Input;
 import io.stayput.acceptance.workload.Workload.Round;
 import io.stayput.placement.Placement;
+import io.stayput.resize.Hints;
+import io.stayput.resize.ResizeRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,11 +40,6 @@ public final class Run {
     shape = scenario.start();
     app = new TestApp(id, inputs(), config -> FeatureTopology.build(scenario, topics, config));
     scenario.traits().forEach(trait -> app.configure(trait.settings));
-    // By default these look for closed windows once a second, by the wall clock.
-    app.configure(
-        Map.of(
-            EMIT_INTERVAL_MS_KSTREAMS_OUTER_JOIN_SPURIOUS_RESULTS_FIX, 0L,
-            EMIT_INTERVAL_MS_KSTREAMS_WINDOWED_AGGREGATION, 0L));
   }
 
   public static Outcome of(Scenario scenario, Workload workload, Procedure procedure) {
@@ -75,6 +71,23 @@ public final class Run {
 
   public Shape shape() {
     return shape;
+  }
+
+  /** What an operator who knows this app would ask for, to take it to the next shape. */
+  public ResizeRequest request(Shape next) {
+    // Keys can return to a partition, which only a join store on disk takes without duplicates.
+    Map<String, String> storeKinds =
+        scenario.has(Trait.IN_MEMORY)
+            ? Map.of()
+            : Map.of(
+                "pairs-outer-this-join-store", "window", "pairs-outer-other-join-store", "window");
+    boolean keysReturn = !shape.layout().isConsistent() && !shape.equals(scenario.start());
+    return ResizeRequest.of(inputs(), next.partitions())
+        .withApplications(List.of(id))
+        .withLayout(shape.layout())
+        .withToLayout(next.layout().equals(shape.layout()) ? null : next.layout())
+        .withHints(keysReturn ? new Hints(Map.of(), storeKinds, null, Set.of()) : Hints.NONE)
+        .withMoveRecords(scenario.has(Trait.SOURCE_TABLE));
   }
 
   public void reached(Shape next) {
