@@ -14,14 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** The control topic, as the latest record of each key. Not thread-safe. */
@@ -110,6 +113,12 @@ public final class ControlLog implements AutoCloseable {
     }
     if (!validateOnly) {
       topics.awaitLeaders(List.of(name), 1);
+      // The rights on a topic only show once it exists.
+      refresh();
+      Set<AclOperation> rights = topics.describe(name).rights();
+      if (rights != null && !rights.containsAll(Set.of(AclOperation.READ, AclOperation.WRITE))) {
+        throw new TopicAuthorizationException("Read and Write on topic " + name + ".");
+      }
     }
   }
 

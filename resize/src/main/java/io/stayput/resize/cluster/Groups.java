@@ -94,8 +94,10 @@ public final class Groups {
     boolean streamsApp =
         usesStreamsProtocol(listing)
             || offsets.values().stream().anyMatch(commit -> Group.streamTime(commit).isPresent());
+    boolean running = isRunning(listing);
     if (consumer != null) {
       ConsumerGroupDescription description = Calls.get(consumer);
+      running = !GroupLock.isLock(description.members());
       streamsApp |= STREAMS_ASSIGNOR.equals(description.partitionAssignor());
       description.members().stream()
           .flatMap(member -> member.assignment().topicPartitions().stream())
@@ -105,12 +107,7 @@ public final class Groups {
       Calls.get(streams).subtopologies().forEach(part -> topics.addAll(part.sourceTopics()));
     }
     return new Group(
-        listing.groupId(),
-        isRunning(listing),
-        usesStreamsProtocol(listing),
-        streamsApp,
-        topics,
-        offsets);
+        listing.groupId(), running, usesStreamsProtocol(listing), streamsApp, topics, offsets);
   }
 
   private static List<String> running(List<GroupListing> listings, boolean streamsProtocol) {
@@ -129,13 +126,31 @@ public final class Groups {
     return group.type().equals(Optional.of(GroupType.STREAMS));
   }
 
-  /** Those of the groups that have members. */
+  /** Those of the groups that have members, other than a {@link GroupLock}. */
   public List<String> running(Collection<String> ids) {
-    return Calls.get(admin.listGroups().all()).stream()
-        .filter(Groups::isRunning)
+    List<GroupListing> occupied = occupied(ids);
+    List<String> locked = lockedAmong(occupied);
+    return occupied.stream()
         .map(GroupListing::groupId)
-        .filter(ids::contains)
+        .filter(id -> !locked.contains(id))
         .sorted()
+        .toList();
+  }
+
+  List<String> locked(Collection<String> ids) {
+    return lockedAmong(occupied(ids));
+  }
+
+  private List<GroupListing> occupied(Collection<String> ids) {
+    return Calls.get(admin.listGroups().all()).stream()
+        .filter(group -> isRunning(group) && ids.contains(group.groupId()))
+        .toList();
+  }
+
+  private List<String> lockedAmong(List<GroupListing> groups) {
+    return Calls.get(admin.describeConsumerGroups(running(groups, false)).all()).values().stream()
+        .filter(group -> GroupLock.isLock(group.members()))
+        .map(ConsumerGroupDescription::groupId)
         .toList();
   }
 

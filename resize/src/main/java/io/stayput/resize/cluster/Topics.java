@@ -12,7 +12,9 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -82,9 +84,24 @@ public final class Topics {
     List<ConfigResource> resources =
         names.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList();
     Map<String, TopicSettings> settings = new HashMap<>();
-    Calls.retrying(() -> Calls.get(admin.describeConfigs(resources).all()))
-        .forEach((resource, config) -> settings.put(resource.name(), TopicSettings.of(config)));
+    Calls.retrying(
+        () -> {
+          admin
+              .describeConfigs(resources)
+              .values()
+              .forEach(
+                  (topic, config) -> settings.put(topic.name(), settings(topic.name(), config)));
+          return settings;
+        });
     return settings;
+  }
+
+  private static TopicSettings settings(String name, Future<Config> config) {
+    try {
+      return TopicSettings.of(Calls.get(config));
+    } catch (TopicAuthorizationException e) {
+      throw new TopicAuthorizationException("DescribeConfigs on topic " + name + ".");
+    }
   }
 
   /** The end of each partition, with the records of open transactions before it. */

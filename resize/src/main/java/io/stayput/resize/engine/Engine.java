@@ -14,6 +14,7 @@ import io.stayput.resize.Verification;
 import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.ControlLog;
+import io.stayput.resize.cluster.GroupLock;
 import io.stayput.resize.cluster.Writer;
 import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Scope;
@@ -77,6 +78,7 @@ public final class Engine implements AutoCloseable {
           Optional<Journal> done =
               lastResize(request).filter(journal -> isDone(journal, request, session));
           if (done.isPresent()) {
+            new GroupLock(connection).unlock(request.applications());
             return result(session, done.get(), done.get().moves(), List.of(), startedAt);
           }
           try (Writer writer = new Writer(connection, control.name(), session.throttle())) {

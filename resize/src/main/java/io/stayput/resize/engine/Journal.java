@@ -126,7 +126,7 @@ record Journal(
     command.append(" --partitions ").append(scope.layout().toCount());
     return command
         + (scope.topics(Scope.Role.RECORDS).isEmpty() ? "" : " --move-records")
-        + " --execute";
+        + " --execute, and the other options that it began with.";
   }
 
   static long sum(Map<TopicPartition, OffsetAndMetadata> commits) {

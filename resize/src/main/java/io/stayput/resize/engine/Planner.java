@@ -62,16 +62,13 @@ final class Planner {
         request.applications().stream()
             .map(id -> Application.find(id, groups, names, request.hints()))
             .toList();
+    request.topics().forEach(topic -> refuseIfInternal(topic, groups, names));
     List<Group> readers = otherReaders(groups, names);
 
     boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
     Journal journal = resumed ? last.orElseThrow() : begin(last, apps);
     Scope scope = journal.scope();
-    permissions.check(
-        scope,
-        apps.stream().map(Application::group).toList(),
-        session.control(),
-        request.externalGrow());
+    permissions.check(scope, apps, session.control(), request.externalGrow());
     topics.checkGrowth(
         request.externalGrow() ? scope.internalTopics() : scope.resizedTopics(),
         scope.layout().toCount());
@@ -123,6 +120,7 @@ final class Planner {
             .toList();
     finalResults.refuseUneven(moves, scope.layout().fromCount());
     if (!resumed) {
+      standstill.checkStopped();
       standstill.checkNothingWrittenSince(ends);
     }
     return new Survey(journal, resumed, changelogs, records, plan(journal, moves, apps, readers));
@@ -139,6 +137,22 @@ final class Planner {
     long number = last.map(Journal::number).orElse(0L) + 1;
     return new Journal(
         number, Phase.GROW, false, System.currentTimeMillis(), scope, Map.of(), Map.of());
+  }
+
+  private void refuseIfInternal(
+      String topic, NavigableMap<String, Group> groups, NavigableSet<String> names) {
+    if (topic.equals(session.control().name())) {
+      throw new Refusal(
+          "%s is the control topic, which keeps one partition. Check --topic.", topic);
+    }
+    for (String id : groups.keySet()) {
+      if (topic.startsWith(id + "-")
+          && Application.find(id, groups, names, Hints.NONE).internalTopics().contains(topic)) {
+        throw new Refusal(
+            "%s is an internal topic of %s, and follows that app's inputs. Name those with --topic.",
+            topic, id);
+      }
+    }
   }
 
   private List<Group> otherReaders(NavigableMap<String, Group> groups, NavigableSet<String> names) {
@@ -162,8 +176,26 @@ final class Planner {
             Names.some(internal),
             reader.id());
       }
+      if (reader.streamsApp() && !request.moveRecords()) {
+        refuseIfCompacted(reader);
+      }
     }
     return readers;
+  }
+
+  /** A source table may have no changelog, and then nothing shows that the app has state. */
+  private void refuseIfCompacted(Group reader) {
+    topics
+        .settings(request.topics())
+        .forEach(
+            (topic, settings) -> {
+              if (settings.compacted() && reader.topics().contains(topic)) {
+                throw new Refusal(
+                    "The Streams app %s reads the compacted topic %s too, perhaps as a table without a"
+                        + " changelog, which would lose the moved keys. Add --application-id %s.",
+                    reader.id(), topic, reader.id());
+              }
+            });
   }
 
   /** Checks the newest records that were processed, or without an app the newest of all. */

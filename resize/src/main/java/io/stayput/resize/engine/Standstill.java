@@ -16,6 +16,7 @@ import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -44,13 +45,7 @@ final class Standstill {
     if (scope.sources().isEmpty()) {
       return;
     }
-    List<String> running = session.groups().running(scope.applications());
-    if (!running.isEmpty()) {
-      throw new Refusal(
-          "%s is running. Stop the writers of %s, let the app catch up, and stop it. An instance"
-              + " counts as running until its session.timeout.ms has passed (45 s by default).",
-          Names.some(running), Names.some(scope.inputs()));
-    }
+    checkStopped();
     Placement to = scope.layout().route().to();
     boolean grown = begun || wasGrownByHand();
     scope
@@ -70,18 +65,37 @@ final class Standstill {
                         + " the writers, run the app until it has caught up, and stop it again.",
                     app, Names.some(lagging));
               }
-              if (!lagging.isEmpty() && !request.acceptInexact()) {
-                refuseMisplaced(
-                    app,
-                    session
-                        .inputs()
-                        .scan(
-                            session.inputs().positions(commits, ends),
-                            ends,
-                            record -> !canWait(record, to),
-                            Progress.NONE));
+              if (!lagging.isEmpty()) {
+                refuseMisplaced(app, commits, ends, record -> !canWait(record, to));
               }
             });
+  }
+
+  /** Refuses if an app is running. */
+  void checkStopped() {
+    List<String> running = session.groups().running(scope.applications());
+    if (!running.isEmpty()) {
+      throw new Refusal(
+          "%s is running. Stop the writers of %s, let the app catch up, and stop it. An instance"
+              + " counts as running until its session.timeout.ms has passed (45 s by default).",
+          Names.some(running), Names.some(scope.inputs()));
+    }
+  }
+
+  /** Once the state has moved, refuses if a writer has gone on by the old layout. */
+  void checkUnreadInput() {
+    Placement to = scope.layout().route().to();
+    scope
+        .sources()
+        .forEach(
+            (app, sources) ->
+                refuseMisplaced(
+                    app,
+                    session.groups().offsets(app),
+                    session
+                        .topics()
+                        .endOffsets(sources.stream().filter(scope.inputs()::contains).toList()),
+                    record -> InputCheck.isMisplaced(record, to)));
   }
 
   /** Whether an unread record will be processed rightly after the resize. */
@@ -91,7 +105,17 @@ final class Standstill {
         && !InputCheck.isMisplaced(record, to);
   }
 
-  private void refuseMisplaced(String app, Findings misplaced) {
+  private void refuseMisplaced(
+      String app,
+      Map<TopicPartition, OffsetAndMetadata> commits,
+      Map<TopicPartition, Long> ends,
+      Predicate<ConsumerRecord<byte[], byte[]>> isMisplaced) {
+    if (request.acceptInexact()) {
+      return;
+    }
+    InputCheck inputs = session.inputs();
+    Findings misplaced =
+        inputs.scan(inputs.positions(commits, ends), ends, isMisplaced, Progress.NONE);
     if (misplaced.count() > 0) {
       throw new Refusal(
           "No exact result is possible: %s has yet to process records that were written for the old"

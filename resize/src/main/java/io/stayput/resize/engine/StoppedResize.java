@@ -3,6 +3,7 @@ package io.stayput.resize.engine;
 import io.stayput.control.ControlRecord;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.StoreMove;
+import io.stayput.resize.cluster.GroupLock;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Scope;
@@ -17,7 +18,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * Performs a resize whose apps are stopped, or that has none. Internal topics grow first and inputs
- * last, so that in between an app finds mismatched counts and cannot start on partial state.
+ * last, so that in between an app finds mismatched counts and cannot start on partial state. Where
+ * the counts cannot do that, its group is locked.
  */
 final class StoppedResize {
   private final Session session;
@@ -26,6 +28,7 @@ final class StoppedResize {
   private final Run run;
   private final Scope scope;
   private final Release release;
+  private final Standstill standstill;
 
   StoppedResize(Session session, ResizeRequest request, Survey survey, Run run) {
     this.session = session;
@@ -34,33 +37,68 @@ final class StoppedResize {
     this.run = run;
     this.scope = survey.journal().scope();
     this.release = new Release(session, run);
+    this.standstill = new Standstill(session, request, scope);
   }
 
   List<StoreMove> perform() {
-    List<StoreMove> moves =
-        run.journal().phase() == Phase.RELEASE ? run.journal().moves() : moveState();
-    growInputs(scope.inputs());
-    // An app that is running already has placed itself on the new partitions.
-    List<String> apps = new ArrayList<>(scope.applications());
-    apps.removeAll(session.groups().running(apps));
-    release.finish(List.of(), apps);
-    return moves;
+    try (GroupLock lock = new GroupLock(session.connection())) {
+      List<StoreMove> moves;
+      if (run.journal().phase() == Phase.RELEASE) {
+        standstill.checkUnreadInput();
+        moves = run.journal().moves();
+      } else {
+        moves = moveState(lock);
+      }
+      growInputs(scope.inputs());
+      if (request.externalGrow()) {
+        standstill.checkUnreadInput();
+      }
+      // An app that is running already has placed itself on the new partitions.
+      List<String> apps = new ArrayList<>(scope.applications());
+      apps.removeAll(session.groups().running(apps));
+      release.finish(List.of(), apps);
+      lock.unlock(apps);
+      return moves;
+    }
   }
 
-  private List<StoreMove> moveState() {
+  /** Whether an app would find its partition counts in order while its state is partial. */
+  private boolean needsLock() {
+    if (scope.stores().isEmpty()) {
+      return false;
+    }
+    return request.externalGrow()
+        || request.moveRecords()
+        || scope.topics(Scope.Role.CHANGELOG).isEmpty()
+        || session.topics().describe(scope.inputs()).values().stream()
+            .anyMatch(input -> input.partitions() >= scope.layout().toCount());
+  }
+
+  private List<StoreMove> moveState(GroupLock lock) {
     run.enter(Phase.GROW);
+    if (needsLock()) {
+      scope
+          .sources()
+          .forEach(
+              (app, sources) -> {
+                run.step("Keeping " + app + " from starting", 0);
+                lock.lock(app, sources, request.timeout());
+              });
+    }
     run.step("Growing the internal topics", 0);
     session.topics().grow(scope.internalTopics(), scope.layout().toCount());
+    // An app that got in just before the growth would run on until its next rebalance.
+    standstill.checkStopped();
     run.enter(Phase.COPY);
     List<StoreMove> moves = new ArrayList<>(migrate(survey.changelogs()));
     List<String> tables = scope.topics(Scope.Role.RECORDS);
     if (!tables.isEmpty()) {
-      new Standstill(session, request, scope).check(true, run.journal().stores().keySet());
+      standstill.check(true, run.journal().stores().keySet());
       growInputs(tables);
       run.enter(Phase.COPY);
       moves.addAll(migrate(survey.records()));
     }
-    new Standstill(session, request, scope).check(true, Set.copyOf(tables));
+    standstill.check(true, Set.copyOf(tables));
 
     Map<TopicPartition, Long> ends = session.topics().endOffsets(scope.inputs());
     long exactAfter =

@@ -221,7 +221,16 @@ final class Verifier {
   }
 
   private Layout layout(Topic topic) {
-    return given != null ? given : session.control().layout(topic).orElse(KAFKA_DEFAULT);
+    Optional<Layout> recorded = session.control().layout(topic);
+    if (given == null) {
+      return recorded.orElse(KAFKA_DEFAULT);
+    }
+    // A topic that was shrunk uses fewer partitions than it has.
+    return given.partitions().isPresent()
+        ? given
+        : recorded
+            .map(layout -> given.withPartitions(layout.partitions().orElseThrow()))
+            .orElse(given);
   }
 
   private int used(Topic topic) {

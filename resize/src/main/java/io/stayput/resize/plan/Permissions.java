@@ -2,7 +2,6 @@ package io.stayput.resize.plan;
 
 import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.ControlLog;
-import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Groups;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.cluster.Topics;
@@ -38,7 +37,29 @@ public final class Permissions {
     }
   }
 
-  public void check(Scope scope, Collection<Group> apps, ControlLog control, boolean externalGrow) {
+  /** It also hides a group's offsets for such topics, and so the other input of a join. */
+  private void checkInputsVisible(Application app) {
+    try {
+      topics.find(
+          app.topology().isEmpty()
+              ? List.of("any-topic-that-" + app.id() + "-reads")
+              : app.topology().stream()
+                  .flatMap(part -> part.sources().stream())
+                  .distinct()
+                  .toList());
+    } catch (TopicAuthorizationException e) {
+      throw app.topology().isEmpty()
+          ? new TopicAuthorizationException(
+              "Describe on all topics, to find every input of "
+                  + app.id()
+                  + ". --topology can name them instead.")
+          : e;
+    }
+  }
+
+  public void check(
+      Scope scope, Collection<Application> apps, ControlLog control, boolean externalGrow) {
+    apps.forEach(this::checkInputsVisible);
     for (Topic topic : topics.describe(scope.resizedTopics()).values()) {
       if (topic.partitions() < scope.layout().toCount()
           && !(externalGrow && scope.inputs().contains(topic.name()))) {
@@ -59,7 +80,7 @@ public final class Permissions {
       need(topic, AclOperation.DESCRIBE_CONFIGS);
     }
     apps.stream()
-        .filter(app -> !groups.mayCommit(app))
+        .filter(app -> !groups.mayCommit(app.group()))
         .forEach(app -> missing.add("READ on group " + app.id()));
     if (!missing.isEmpty()) {
       throw new Refusal(

@@ -54,6 +54,7 @@ final class Reach {
               + " of Topology.describe().",
           app.id(), Names.some(leftOut), count);
     }
+    app.changelogs().forEach(this::refuseIfLeftBehind);
     if (!Collections.disjoint(request.hints().keptTopics(), app.repartitions())) {
       throw new Refusal(
           "The cluster cannot tell which stores of %s lie behind a kept topic. Add --topology FILE,"
@@ -65,6 +66,19 @@ final class Reach {
     app.changelogs().stream()
         .filter(this::hasCount)
         .forEach(topic -> changelogs.put(topic, lineage));
+  }
+
+  private void refuseIfLeftBehind(String changelog) {
+    int own = partitions.applyAsInt(changelog);
+    if (own < count
+        && Stream.concat(app.inputs().stream(), app.repartitions().stream())
+            .noneMatch(source -> partitions.applyAsInt(source) == own)) {
+      throw new Refusal(
+          "%s has %d partitions, but no topic that %s reads has. If its input was grown by hand,"
+              + " state the old count, as in --layout 'murmur2 partitions=%d'. If the store is"
+              + " retired, show it with --topology FILE, the output of Topology.describe().",
+          changelog, own, app.id(), own);
+    }
   }
 
   private void byTopology() {

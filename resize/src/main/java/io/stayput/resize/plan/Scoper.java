@@ -72,11 +72,11 @@ public final class Scoper {
     List<Scope.Store> stores = new ArrayList<>();
     Map<String, List<String>> sources = new TreeMap<>();
     for (Application app : apps) {
+      sources.put(app.id(), sources(app));
       Reach reach = new Reach(app, request, this::used, count);
       reach.refuseUnloggedStores(compacted);
       repartitions.addAll(reach.repartitions());
       stores.addAll(reach.stores());
-      sources.put(app.id(), sources(app));
     }
     if (request.moveRecords()) {
       if (compacted.isEmpty()) {

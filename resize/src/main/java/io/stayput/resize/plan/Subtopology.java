@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  */
 public record Subtopology(Set<String> sources, Set<String> sinks, Map<String, Set<String>> stores) {
   private static final Pattern SOURCE = Pattern.compile("Source: (\\S+) \\(topics: (.*)\\)");
+  private static final Pattern TOPIC_LIST = Pattern.compile("\\[[\\w., -]*]");
   private static final Pattern SINK = Pattern.compile("Sink: \\S+ \\(topic: (.*)\\)");
   private static final Pattern PROCESSOR =
       Pattern.compile("Processor: \\S+ \\(stores: \\[(.*)]\\)\\s+-->.*\\s+<-- (.*)");
@@ -33,11 +35,12 @@ public record Subtopology(Set<String> sources, Set<String> sinks, Map<String, Se
             .filter(part -> !part.lines().findFirst().orElse("").contains("global store"))
             .map(part -> parseOne(application, part, topics))
             .toList();
-    if (parts.isEmpty() || parts.stream().anyMatch(part -> part.sources.isEmpty())) {
-      throw new Refusal(
-          "The topology given for %s is not the output of Topology.describe(): it has no"
-              + " sub-topology, or one without a source. Save that output whole.",
-          application);
+    // A processor that is cut short, or run together with others, would hide its stores.
+    boolean whole =
+        PROCESSOR.matcher(description).results().count()
+            == description.split("Processor: ", -1).length - 1;
+    if (!whole || parts.isEmpty() || parts.stream().anyMatch(part -> part.sources.isEmpty())) {
+      throw unreadable(application);
     }
     return parts;
   }
@@ -52,9 +55,9 @@ public record Subtopology(Set<String> sources, Set<String> sinks, Map<String, Se
     for (Matcher source = SOURCE.matcher(text); source.find(); ) {
       String named = source.group(2);
       Stream<String> names =
-          named.startsWith("[") && named.endsWith("]")
+          TOPIC_LIST.matcher(named).matches()
               ? items(named.substring(1, named.length() - 1)).map(fullName)
-              : topics.stream().filter(Pattern.compile(named).asMatchPredicate());
+              : topics.stream().filter(pattern(application, named).asMatchPredicate());
       sourceNodes.put(source.group(1), names.collect(Collectors.toSet()));
     }
     Map<String, Set<String>> stores = new TreeMap<>();
@@ -75,6 +78,21 @@ public record Subtopology(Set<String> sources, Set<String> sinks, Map<String, Se
             .map(sink -> fullName.apply(sink.group(1)))
             .collect(Collectors.toSet()),
         stores);
+  }
+
+  private static Pattern pattern(String application, String text) {
+    try {
+      return Pattern.compile(text);
+    } catch (PatternSyntaxException e) {
+      throw unreadable(application);
+    }
+  }
+
+  private static Refusal unreadable(String application) {
+    return new Refusal(
+        "The topology given for %s is not the output of Topology.describe(), or has a"
+            + " sub-topology without a source. Save that output whole, with its line breaks.",
+        application);
   }
 
   private static Stream<String> items(String list) {

@@ -106,7 +106,7 @@ final class ResizeCommand implements Runnable {
       ResizeResult result =
           engine.call(
               output, it -> it.resize(request, plan -> ResizeText.print(plan, output.err())));
-      output.print(result, out -> ResizeText.print(result, out));
+      output.print(result, out -> ResizeText.print(result, acceptInexact, out));
     } else {
       Plan plan = engine.call(output, it -> it.plan(request));
       output.print(

@@ -35,7 +35,7 @@ final class ResizeText {
     out.println();
   }
 
-  static void print(ResizeResult result, PrintWriter out) {
+  static void print(ResizeResult result, boolean inexactAccepted, PrintWriter out) {
     if (result.steps().isEmpty()) {
       out.printf(
           "The resize from '%s' to '%s' was finished before. Nothing has changed.%n",
@@ -46,7 +46,10 @@ final class ResizeText {
           result.from(), result.to(), Figures.seconds(result.elapsed()), steps(result));
     }
     printStores(result.stores(), result.total(), result.from(), result.to(), out);
-    if (!result.stores().isEmpty()) {
+    if (inexactAccepted) {
+      out.printf(
+          "%nWith --accept-inexact, the state may differ from that of an app never resized.%n");
+    } else if (!result.stores().isEmpty()) {
       out.printf(
           "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before."
               + "%nTasks that keep their local state restore %s copies and %s tombstones.%n",
