@@ -1,0 +1,254 @@
+package io.stayput.acceptance.stopped;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.stayput.acceptance.TestCluster;
+import io.stayput.acceptance.workload.TopicRecords;
+import io.stayput.placement.Layout;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.ResizeRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Crashes, rivals and compaction in the middle of a resize. */
+class InterruptionIT {
+  private final Site site = new Site();
+
+  @ParameterizedTest
+  @CsvSource({
+    "Growing the internal, grow",
+    "Reading the latest, copy",
+    "Copying, copy",
+    "Reading the copies, copy",
+    "Tombstoning, tombstone",
+    "Verifying, verify",
+    "Growing site, release"
+  })
+  void theSameCommandFinishesAfterACrashAt(String step, String phase) {
+    site.plant("murmur2", 3).crashAt(step, site.request(5));
+    assertThat(site.run("status").out())
+        .contains(
+            "Phase:   " + phase,
+            "It waits for someone to run: stayput resize --topic " + site.input);
+
+    assertFinishes(site);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Copying", "Tombstoning"})
+  void theSameCommandFinishesAfterACrashHalfwayThrough(String step) {
+    site.plant("murmur2", 3);
+    assertThatThrownBy(
+            () ->
+                site.resize(
+                    site.request(5),
+                    halfway(
+                        step,
+                        () -> {
+                          throw new Site.Crash();
+                        })))
+        .isInstanceOf(Site.Crash.class);
+
+    assertFinishes(site);
+  }
+
+  /** Counts the steps instead of naming them, so that a new one is covered too. */
+  @Test
+  @Tag("slow")
+  void movingRecordsSurvivesTwoCrashesAtEveryStep() {
+    for (int step = 1; ; step++) {
+      Site table = new Site();
+      table.plantStore(table.input, "murmur2", 3);
+      table.plantStore(table.changelog, "murmur2", 3);
+      table.commit(table.app, table.input);
+      if (!crashesAtStep(table, step)) {
+        assertThat(step).isGreaterThan(15);
+        return;
+      }
+      crashesAtStep(table, step);
+      table.resize(5, "--move-records");
+      Site.assertHolds(table.input, "murmur2", 5, "a");
+      Site.assertHolds(table.changelog, "murmur2", 5, "a");
+      var ends = TopicRecords.endOffsets(List.of(table.input));
+      table
+          .offsets(table.app)
+          .forEach((at, commit) -> assertThat(commit.offset()).isEqualTo(ends.get(at)));
+    }
+  }
+
+  private static boolean crashesAtStep(Site site, int number) {
+    AtomicInteger left = new AtomicInteger(number);
+    try {
+      site.resize(
+          site.request(5).withMoveRecords(true),
+          (step, total) -> {
+            if (left.decrementAndGet() == 0) {
+              throw new Site.Crash();
+            }
+          });
+      return false;
+    } catch (Site.Crash e) {
+      return true;
+    }
+  }
+
+  @Test
+  void aSecondRunOfTheSameResizeTakesOverAndTheFirstWritesNoMore() {
+    site.plant("murmur2", 3);
+    Progress rival =
+        halfway(
+            "Copying",
+            () -> {
+              site.resize(5);
+              site.write(site.changelog, "murmur2", 5, "newer");
+            });
+
+    assertThatThrownBy(() -> site.resize(site.request(5), rival))
+        .hasMessageContaining("another run took over");
+
+    Site.assertHolds(site.changelog, "murmur2", 5, "newer");
+  }
+
+  @Test
+  void anotherResizeIsRefusedAndDoesNotDisturbTheFirst() {
+    site.plant("murmur2", 3);
+
+    site.resize(
+        site.request(5),
+        halfway(
+            "Copying",
+            () -> {
+              Site.fails(
+                  site.tryResize(7),
+                  "Another resize is unfinished, in phase copy",
+                  "--partitions 5");
+              Site.fails(site.verify(), "A resize is unfinished");
+            }));
+
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
+  }
+
+  @Test
+  void ofTwoResizesThatPlanAtOnceOnlyOneChangesAnything() {
+    site.plant("murmur2", 3);
+
+    assertThatThrownBy(
+            () ->
+                site.resize(
+                    site.request(7), halfway("Reading the changelogs", () -> site.resize(5))))
+        .isInstanceOf(Refusal.class);
+
+    assertThat(site.partitions(site.changelog)).isEqualTo(5);
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
+  }
+
+  @Test
+  void compactionOfTheOriginalsAndTheirTombstonesLosesNothing() {
+    site.fill(site.input, "jump", 2, Map.of());
+    site.commit(site.app, site.input);
+    site.fill(
+        site.changelog,
+        "jump",
+        2,
+        Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
+    ResizeRequest request = site.request(3).withLayout(Layout.parse("jump"));
+    assertThatThrownBy(
+            () ->
+                site.resize(
+                    request,
+                    halfway(
+                        "Tombstoning",
+                        () -> {
+                          throw new Site.Crash();
+                        })))
+        .isInstanceOf(Site.Crash.class);
+
+    setTombstoneLife("0");
+    Site.fails(site.tryResize(3), "Raise its delete.retention.ms");
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              // Only a later record closes a segment, and so lets the cleaner at it.
+              site.send(
+                  IntStream.range(0, 2)
+                      .mapToObj(
+                          p ->
+                              new ProducerRecord<String, String>(site.changelog, p, "filler", null))
+                      .toList());
+              List<ConsumerRecord<String, String>> old =
+                  TopicRecords.readAll(site.changelog).stream()
+                      .filter(record -> record.partition() < 2 && !record.key().equals("filler"))
+                      .toList();
+              return old.size() < Site.KEYS
+                  && old.stream().allMatch(record -> record.value() != null);
+            });
+    setTombstoneLife("86400000");
+
+    site.resize(3, "--layout", "jump");
+    Site.assertHolds(site.changelog, "jump", 3, "a");
+  }
+
+  private void setTombstoneLife(String millis) {
+    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, site.changelog);
+    ConfigEntry entry = new ConfigEntry("delete.retention.ms", millis);
+    Site.join(
+        TestCluster.admin()
+            .incrementalAlterConfigs(
+                Map.of(topic, List.of(new AlterConfigOp(entry, AlterConfigOp.OpType.SET))))
+            .all());
+    await()
+        .until(
+            () ->
+                Site.join(TestCluster.admin().describeConfigs(List.of(topic)).all())
+                    .get(topic)
+                    .get(entry.name())
+                    .value()
+                    .equals(millis));
+  }
+
+  static void assertFinishes(Site site) {
+    site.resize(5);
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
+    assertThat(site.partitions(site.input)).isEqualTo(5);
+    assertThat(site.offsets(site.app)).hasSize(5);
+  }
+
+  /** Runs {@code action} once, when half of the step is done. */
+  private static Progress halfway(String step, Runnable action) {
+    return new Progress() {
+      private long left;
+
+      @Override
+      public synchronized void step(String description, long total) {
+        left = description.startsWith(step) ? total / 2 : 0;
+      }
+
+      @Override
+      public synchronized void advance(long amount) {
+        if (left > 0) {
+          left -= amount;
+          if (left <= 0) {
+            action.run();
+          }
+        }
+      }
+    };
+  }
+}
