@@ -10,13 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A seeded input in rounds, with a resize between any two. Its results do not depend on how keys
  * are spread over tasks, or on timing, provided that the app catches up after each round:
  *
  * <ul>
- *   <li>No event is later than {@link #MAX_LATENESS}, which is within every window and grace.
+ *   <li>No event is later than {@link #MAX_LATENESS}, which is within every window and grace. A few
+ *       keys get only events so late that every task rejects them; stores log those too.
  *   <li>No round both updates a key's profile and looks it up, as those come from two topics.
  *   <li>Each round opens with ticks for every partition: after a restart, a versioned store finds
  *       its history only once it has been written to. None ends with ticks, so tasks meet a resize
@@ -31,8 +33,10 @@ public final class Workload {
   static final Duration MAX_LATENESS = Duration.ofSeconds(8);
   static final Duration FINAL_TICK = Duration.ofMinutes(30);
 
+  private static final Duration LONG_EXPIRED = Duration.ofMinutes(4);
   private static final int STEP_MS = 40;
   private static final List<String> KEYS = names("key-", 150);
+  private static final List<String> EXPIRED_KEYS = names("expired-", 12);
   private static final List<String> TICK_KEYS = names("tick-", 64);
 
   /** An input record. A profile without a value is a delete. */
@@ -71,12 +75,12 @@ public final class Workload {
   /** How many events each key got, ticks aside. */
   public Map<String, Integer> eventCounts() {
     Map<String, Integer> counts = new HashMap<>(sequences);
-    counts.keySet().retainAll(KEYS);
+    counts.keySet().removeIf(Workload::isTick);
     return counts;
   }
 
   static List<String> keys() {
-    return KEYS;
+    return Stream.concat(KEYS.stream(), EXPIRED_KEYS.stream()).toList();
   }
 
   static List<String> tickKeys() {
@@ -93,6 +97,9 @@ public final class Workload {
     long start = origin + number * ROUND.toMillis() + number;
     long end = start + ROUND.toMillis();
     List<Input> events = ticks(start);
+    for (String key : EXPIRED_KEYS) {
+      events.add(event(key, Role.LEFT, start - LONG_EXPIRED.toMillis()));
+    }
     List<Input> profiles = new ArrayList<>();
     for (long now = start; now < end; now += STEP_MS) {
       int index = random.nextInt(KEYS.size());

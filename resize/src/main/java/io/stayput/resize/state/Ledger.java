@@ -73,7 +73,7 @@ final class Ledger {
     long position = marks >>> POSITION_SHIFT;
     boolean mayLeave = (flags & ~(flags >>> TO_SHIFT) & READINGS) != 0;
     if (mayLeave || (flags & STALE) != 0 || position != Spool.NOWHERE) {
-      position = spool.put(position, entry);
+      position = spool.put(position, entry, highestTimestamp);
     }
     keys.set(slot, hash, (position << POSITION_SHIFT) | flags);
   }

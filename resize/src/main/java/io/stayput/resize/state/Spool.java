@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of one partition that may have to be written again, in the order they came. A cell
- * holds: size(4), status(4), highest timestamp of the key(8), timestamp(8), key, value, headers.
+ * holds: size(4), status(4), highest timestamp so far(8), timestamp(8), key, value, headers.
  */
 final class Spool {
   /** No cell has this position. */
@@ -46,12 +46,10 @@ final class Spool {
   }
 
   /** Stores the record that follows the one at {@code previous}, and returns its position. */
-  long put(long previous, Entry entry) {
+  long put(long previous, Entry entry, long highest) {
     int size = FIELDS + (3 + 2 * entry.headers().length) * Integer.BYTES + entry.bytes();
-    long highest = entry.timestamp();
     long position = previous;
     if (previous != NOWHERE) {
-      highest = Math.max(highest, highestTimestamp(previous));
       clear(previous, LATEST);
     }
     if (previous == NOWHERE || keepsVersions) {
@@ -85,7 +83,7 @@ final class Spool {
     return new Entry(key, value, timestamp, headers);
   }
 
-  /** The highest timestamp among this record and its key's earlier ones. */
+  /** The highest timestamp in the partition up to this record. */
   long highestTimestamp(long position) {
     return chunk(position).getLong(offset(position) + HIGHEST);
   }

@@ -177,7 +177,8 @@ public final class StoreMover {
 
   /**
    * A restore drops versions that are far behind the newest it has seen, so all sources are merged
-   * by time. A late version keeps its place behind the newer ones of its key.
+   * by time. A late version keeps its place behind the newer ones of its partition: the log also
+   * has those that the store rejected as too late, and a restore must reject them again.
    */
   private void copyVersions(Consumer<ProducerRecord<byte[], byte[]>> out) {
     record Version(long time, Spool spool, long position, int target) {}
