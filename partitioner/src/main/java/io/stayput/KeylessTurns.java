@@ -2,6 +2,7 @@ package io.stayput;
 
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** Chooses partitions for one topic's records without a key. Thread-safe. */
@@ -18,20 +19,23 @@ final class KeylessTurns {
 
   private final Batching batching;
   private final int partitions;
+  private final LongSupplier nanoClock;
 
   private int[] candidates = {};
   private int[] order = {};
   private int turn;
   private long turnStartNanos;
+  private int turnRecords;
   private int batchesLeft;
   private long room;
 
   private boolean repeatExpected;
   private boolean lastWasRepeat;
 
-  KeylessTurns(Batching batching, int partitions) {
+  KeylessTurns(Batching batching, int partitions, LongSupplier nanoClock) {
     this.batching = batching;
     this.partitions = partitions;
+    this.nanoClock = nanoClock;
   }
 
   /** Limits the turns to these partitions, which have a leader, unless none of them is in use. */
@@ -49,7 +53,7 @@ final class KeylessTurns {
   }
 
   /** Returns the partition for the next record. */
-  synchronized int next(int valueBytes, long nowNanos) {
+  synchronized int next(int valueBytes) {
     lastWasRepeat = repeatExpected;
     repeatExpected = false;
     if (!lastWasRepeat) {
@@ -58,10 +62,11 @@ final class KeylessTurns {
         batchesLeft--;
         room = batching.capacity();
       }
-      if (turn < 0 || batchesLeft <= 0 || nowNanos - turnStartNanos > batching.turnNanos()) {
-        startTurn(nowNanos);
+      if (turn < 0 || batchesLeft <= 0 || isOverdue()) {
+        startTurn();
       }
       room -= bytes;
+      turnRecords++;
     }
     return order[turn];
   }
@@ -77,7 +82,13 @@ final class KeylessTurns {
     }
   }
 
-  private void startTurn(long nowNanos) {
+  /** The clock costs more than all the rest, so it is read after 1, 2, 4, 8... records. */
+  private boolean isOverdue() {
+    return Integer.bitCount(turnRecords) == 1
+        && nanoClock.getAsLong() - turnStartNanos > batching.turnNanos();
+  }
+
+  private void startTurn() {
     turn = (turn + 1) % order.length;
     // One step of a Fisher-Yates shuffle.
     int drawn = ThreadLocalRandom.current().nextInt(turn, order.length);
@@ -85,7 +96,8 @@ final class KeylessTurns {
     order[drawn] = order[turn];
     order[turn] = partition;
 
-    turnStartNanos = nowNanos;
+    turnStartNanos = nanoClock.getAsLong();
+    turnRecords = 0;
     batchesLeft = BATCHES_PER_TURN;
     room = batching.capacity();
   }

@@ -50,7 +50,11 @@ final class Routes {
       Placement placement = placement(topic, layout, count);
       route =
           new Route(
-              topic, layout, count, placement, new KeylessTurns(batching, placement.partitions()));
+              topic,
+              layout,
+              count,
+              placement,
+              new KeylessTurns(batching, placement.partitions(), System::nanoTime));
       known.put(topic, route);
     }
     route

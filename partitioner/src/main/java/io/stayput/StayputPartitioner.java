@@ -36,7 +36,7 @@ public final class StayputPartitioner implements Partitioner {
     Route route = routes().of(topic, cluster);
     return keyBytes != null
         ? route.placement().partition(keyBytes)
-        : route.keyless().next(valueBytes == null ? 0 : valueBytes.length, System.nanoTime());
+        : route.keyless().next(valueBytes == null ? 0 : valueBytes.length);
   }
 
   /**

@@ -12,6 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 final class KeylessTurnsTest {
   private static final int PARTITIONS = 6;
 
+  private Duration now = Duration.ZERO;
+
   @ParameterizedTest
   @CsvSource({
     "16384, none, 100, 294",
@@ -28,10 +30,10 @@ final class KeylessTurnsTest {
     for (int round = 0; round < 3; round++) {
       int[] visited = new int[PARTITIONS];
       for (int turn = 0; turn < PARTITIONS; turn++) {
-        visited[turn] = turns.next(valueBytes, 0);
+        visited[turn] = turns.next(valueBytes);
         // A metadata refresh that changes nothing must not disturb the round.
         turns.setLed(new int[] {5, 4, 3, 2, 1, 0});
-        assertThat(IntStream.range(1, recordsPerTurn).map(i -> turns.next(valueBytes, 0)).toArray())
+        assertThat(IntStream.range(1, recordsPerTurn).map(i -> turns.next(valueBytes)).toArray())
             .containsOnly(visited[turn]);
       }
       assertThat(visited).containsExactlyInAnyOrder(0, 1, 2, 3, 4, 5);
@@ -41,10 +43,12 @@ final class KeylessTurnsTest {
   @Test
   void slowProducerMovesOnAfterTwentyLingers() {
     var turns = turns(Map.of("linger.ms", 50));
-    int first = turns.next(10, 0);
+    int first = turns.next(10);
 
-    assertThat(turns.next(10, Duration.ofMillis(999).toNanos())).isEqualTo(first);
-    assertThat(turns.next(10, Duration.ofMillis(1001).toNanos())).isNotEqualTo(first);
+    now = Duration.ofMillis(999);
+    assertThat(turns.next(10)).isEqualTo(first);
+    now = Duration.ofMillis(1001);
+    assertThat(turns.next(10)).isNotEqualTo(first);
   }
 
   @Test
@@ -52,9 +56,9 @@ final class KeylessTurnsTest {
     var turns = turns(Map.of());
     int[] load = new int[PARTITIONS];
     for (int record = 0; record < 2 * PARTITIONS; record++) {
-      int partition = turns.next(100_000, 0);
+      int partition = turns.next(100_000);
       turns.expectRepeat(partition);
-      assertThat(turns.next(100_000, 0)).isEqualTo(partition);
+      assertThat(turns.next(100_000)).isEqualTo(partition);
       load[partition]++;
     }
     assertThat(load).containsOnly(2);
@@ -63,17 +67,17 @@ final class KeylessTurnsTest {
   @Test
   void batchesOpenedByKeyedRecordsCannotHoldATurnForEver() {
     var turns = turns(Map.of());
-    int first = turns.next(100_000, 0);
+    int first = turns.next(100_000);
     int last = first;
     for (int record = 0; record < 4; record++) {
       turns.expectRepeat(last);
-      last = turns.next(100_000, 0);
+      last = turns.next(100_000);
     }
     assertThat(last).isNotEqualTo(first);
   }
 
-  private static KeylessTurns turns(Map<String, ?> settings) {
-    var turns = new KeylessTurns(new Batching(settings), PARTITIONS);
+  private KeylessTurns turns(Map<String, ?> settings) {
+    var turns = new KeylessTurns(new Batching(settings), PARTITIONS, () -> now.toNanos());
     turns.setLed(IntStream.range(0, PARTITIONS).toArray());
     return turns;
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Callback;
@@ -25,7 +26,7 @@ public final class ProducerComparison {
   private static final int PARTITIONS = 12;
   private static final int RECORDS = 300_000;
   private static final int WARM_UP_ROUNDS = 4;
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = 31;
   private static final byte[] VALUE = new byte[100];
 
   private record Run(double recordsPerSecond, double batchBytes, double fullestOverMean) {}
@@ -69,11 +70,14 @@ public final class ProducerComparison {
     }
     print(name + ", Kafka", theirs);
     print(name + ", slots", ours);
+    double[] ratios =
+        IntStream.range(WARM_UP_ROUNDS, ours.size())
+            .mapToDouble(i -> ours.get(i).recordsPerSecond() / theirs.get(i).recordsPerSecond())
+            .sorted()
+            .toArray();
     System.out.printf(
-        "%-18s %10.2f %12.2f%n",
-        name + ", ratio",
-        median(ours, Run::recordsPerSecond) / median(theirs, Run::recordsPerSecond),
-        median(ours, Run::batchBytes) / median(theirs, Run::batchBytes));
+        "%-18s %10.2f (middle half of the rounds: %.2f to %.2f)%n",
+        name + ", ratio", ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[ROUNDS * 3 / 4]);
   }
 
   private static Run run(Map<String, Object> config, byte[][] keys) {
