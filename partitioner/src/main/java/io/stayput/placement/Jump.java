@@ -15,24 +15,26 @@ final class Jump extends ConsistentPlacement {
 
   Jump(int partitions) {
     super(partitions);
+    // A key needs about ln(n) + 0.58 jumps, give or take the root of that; the first is free.
     double mean = Math.log(partitions) + 0.58;
-    blindJumps = (int) (mean + Math.sqrt(mean));
+    blindJumps = (int) (mean + Math.sqrt(mean)) - 1;
   }
 
   @Override
   int ownerOf(long hash) {
-    long state = hash;
+    long state = hash * MULTIPLIER + 1;
     long owner = 0;
-    double bucket = 0;
-    int blind = blindJumps;
-    long inRange;
-    do {
+    double next = Math.floor(stride(state));
+    for (int blind = blindJumps; blind > 0 || next < partitions(); blind--) {
+      long bucket = (long) next;
+      owner ^= (owner ^ bucket) & ((bucket - partitions()) >> 63);
       state = state * MULTIPLIER + 1;
-      bucket = Math.floor((bucket + 1) * (0x1p31 / (double) ((state >>> 33) + 1)));
-      long next = (long) bucket;
-      inRange = (next - partitions()) >> 63;
-      owner ^= (owner ^ next) & inRange;
-    } while (--blind > 0 || inRange != 0);
+      next = Math.floor((next + 1) * stride(state));
+    }
     return (int) owner;
+  }
+
+  private static double stride(long state) {
+    return 0x1p31 / (double) ((state >>> 33) + 1);
   }
 }
