@@ -26,8 +26,8 @@ class SpoolTest {
       for (int i = 0; i < 400; i++) {
         int key = random.nextInt(60);
         Entry entry = Logs.entry(random, ("key-" + key).getBytes(UTF_8));
-        positions.put(key, spool.put(positions.getOrDefault(key, Spool.NOWHERE), entry));
-        highest.merge(key, entry.timestamp(), Math::max);
+        positions.put(key, spool.put(positions.getOrDefault(key, Spool.NOWHERE), entry, i));
+        highest.put(key, (long) i);
         latest.put(key, Logs.text(entry));
         all.add(Logs.text(entry));
       }
@@ -49,7 +49,7 @@ class SpoolTest {
       sizes.forEach(
           size ->
               spool.put(
-                  Spool.NOWHERE, new Entry(new byte[1], new byte[size], 0, Entry.NO_HEADERS)));
+                  Spool.NOWHERE, new Entry(new byte[1], new byte[size], 0, Entry.NO_HEADERS), 0));
 
       List<Integer> found = new ArrayList<>();
       spool.forEach(Spool.LATEST, position -> found.add(spool.get(position).value().length));
