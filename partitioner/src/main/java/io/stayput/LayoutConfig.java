@@ -2,10 +2,14 @@ package io.stayput;
 
 import static io.stayput.Settings.LAYOUT;
 import static io.stayput.Settings.TOPIC_LAYOUT_PREFIX;
+import static java.util.Objects.requireNonNull;
 
+import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +19,18 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class LayoutConfig {
-  private static final Layout KAFKA_DEFAULT = Layout.parse("murmur2");
+
   private static final Pattern TOPIC_OR_PREFIX = Pattern.compile("[a-zA-Z0-9._-]{1,249}\\*?");
   private static final String EXAMPLE = "Example: stayput.layout.orders=slots adopt=murmur2:12";
 
-  /** By topic name or {@code prefix*}. The catch-all is the empty prefix. */
-  private final Map<String, Layout> layouts;
+  /** By topic name or {@code prefix*}. The catch-all is the empty prefix, and empty is cluster. */
+  private final Map<String, Optional<Layout>> layouts;
 
-  private LayoutConfig(Map<String, Layout> layouts) {
+  private final Map<String, Object> options;
+
+  private LayoutConfig(Map<String, Optional<Layout>> layouts, Map<String, Object> options) {
     this.layouts = Map.copyOf(layouts);
+    this.options = Settings.DEFINITION.parse(options);
   }
 
   /**
@@ -32,9 +39,12 @@ public final class LayoutConfig {
    * @throws ConfigException if there is no layout, or a setting is invalid or misspelt
    */
   public static LayoutConfig of(Map<String, ?> settings) {
-    Map<String, Layout> layouts = new HashMap<>();
+    Map<String, Optional<Layout>> layouts = new HashMap<>();
+    Map<String, Object> options = new HashMap<>();
     for (String name : settings.keySet()) {
-      if (Settings.isMeantForStayput(name)) {
+      if (name.equals(Settings.CONTROL_TOPIC) || name.equals(Settings.LEASE)) {
+        options.put(name, settings.get(name));
+      } else if (Settings.isMeantForStayput(name)) {
         // Kafka reports a setting as unused unless it is read through get().
         layouts.put(topicsOf(name), parse(name, settings.get(name)));
       }
@@ -46,19 +56,44 @@ public final class LayoutConfig {
               + "  An existing topic:  stayput.layout.TOPIC=slots adopt=murmur2:COUNT\n"
               + "COUNT is its partition count today. Without adopt, most of its keys would move.");
     }
-    return new LayoutConfig(layouts);
+    return new LayoutConfig(layouts, options);
   }
 
   /**
    * Returns the topic's own layout, or else that of its longest {@code prefix*}, or else the
-   * catch-all, or else Kafka's own {@code murmur2}.
+   * catch-all, or else Kafka's own {@code murmur2}. That is also the answer for a topic that {@link
+   * #followsCluster(String) follows the cluster}, and holds until one is recorded.
    */
   public Layout layoutOf(String topic) {
-    Layout layout = layouts.get(topic);
-    for (int length = topic.length(); layout == null && length >= 0; length--) {
-      layout = layouts.get(topic.substring(0, length) + "*");
+    return setting(topic).orElse(RecordedLayout.KAFKA_DEFAULT);
+  }
+
+  /** Returns whether the setting that covers the topic is {@code cluster}. */
+  public boolean followsCluster(String topic) {
+    return setting(topic).isEmpty();
+  }
+
+  /** Returns whether any setting is {@code cluster}. */
+  public boolean followsCluster() {
+    return layouts.containsValue(Optional.empty());
+  }
+
+  /** Returns {@code stayput.control.topic}. */
+  public String controlTopic() {
+    return String.valueOf(options.get(Settings.CONTROL_TOPIC));
+  }
+
+  /** Returns {@code stayput.lease.ms}. */
+  public Duration lease() {
+    return Duration.ofMillis((Integer) requireNonNull(options.get(Settings.LEASE)));
+  }
+
+  private Optional<Layout> setting(String topic) {
+    String name = topic;
+    for (int length = topic.length(); !layouts.containsKey(name) && length >= 0; length--) {
+      name = topic.substring(0, length) + "*";
     }
-    return layout == null ? KAFKA_DEFAULT : layout;
+    return layouts.getOrDefault(name, Optional.of(RecordedLayout.KAFKA_DEFAULT));
   }
 
   private static String topicsOf(String name) {
@@ -81,11 +116,10 @@ public final class LayoutConfig {
     return topics;
   }
 
-  private static Layout parse(String name, @Nullable Object value) {
+  private static Optional<Layout> parse(String name, @Nullable Object value) {
     String text = value == null ? "" : value.toString().strip();
-    if (text.equals("cluster")) {
-      throw refusal(
-          name, "This version cannot follow layouts recorded in the cluster. Name one. " + EXAMPLE);
+    if (text.equalsIgnoreCase(Settings.CLUSTER)) {
+      return Optional.empty();
     }
     Layout layout;
     try {
@@ -97,7 +131,7 @@ public final class LayoutConfig {
       throw refusal(
           name, "adopt describes one topic, but this setting covers all. Name it. " + EXAMPLE);
     }
-    return layout;
+    return Optional.of(layout);
   }
 
   private static ConfigException refusal(String name, String cause) {

@@ -20,16 +20,32 @@ final class Routes {
    * and are dropped when the producer forgets their topic.
    */
 
-  private final LayoutConfig layouts;
+  private final Layouts layouts;
   private final Batching batching;
   private final Map<String, Route> known = new HashMap<>();
 
   // Not volatile: Checked has only final fields, and a stale read merely leads to the lock.
   private Checked checked = new Checked(Cluster.empty());
 
-  Routes(LayoutConfig layouts, Batching batching) {
+  /** Where a topic's layout and partition count come from. */
+  interface Layouts {
+    Layout of(String topic, Cluster cluster);
+
+    default int partitionCount(String topic, Cluster cluster) {
+      return cluster.partitionsForTopic(topic).size();
+    }
+  }
+
+  Routes(Layouts layouts, Batching batching) {
     this.layouts = layouts;
     this.batching = batching;
+  }
+
+  /** Routes by other layouts, which reuse those of these that still hold. */
+  synchronized Routes with(Layouts others) {
+    Routes next = new Routes(others, batching);
+    next.known.putAll(known);
+    return next;
   }
 
   Route of(String topic, Cluster cluster) {
@@ -43,8 +59,8 @@ final class Routes {
       checked = new Checked(cluster);
       known.keySet().retainAll(cluster.topics());
     }
-    Layout layout = layouts.layoutOf(topic);
-    int count = cluster.partitionsForTopic(topic).size();
+    Layout layout = layouts.of(topic, cluster);
+    int count = layouts.partitionCount(topic, cluster);
     Route route = known.get(topic);
     if (route == null || !route.places(layout, count)) {
       Placement placement = placement(topic, layout, count);

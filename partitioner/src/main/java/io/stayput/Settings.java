@@ -1,5 +1,6 @@
 package io.stayput;
 
+import io.stayput.control.ControlRecord;
 import java.util.Locale;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -8,6 +9,10 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 final class Settings {
   static final String LAYOUT = "stayput.layout";
   static final String TOPIC_LAYOUT_PREFIX = LAYOUT + ".";
+
+  static final String CLUSTER = "cluster";
+  static final String CONTROL_TOPIC = "stayput.control.topic";
+  static final String LEASE = "stayput.lease.ms";
 
   static final ConfigDef DEFINITION =
       new ConfigDef()
@@ -31,7 +36,24 @@ final class Settings {
               null,
               Importance.MEDIUM,
               "The layout of every other topic. It suits a new system, and refuses `adopt`."
-                  + " Without it, other topics keep Kafka's own placement, `murmur2`.");
+                  + " Without it, other topics keep Kafka's own placement, `murmur2`."
+                  + " Here or in a setting above, `cluster` follows the layouts recorded in the"
+                  + " cluster, for resizes under load.")
+          .define(
+              CONTROL_TOPIC,
+              ConfigDef.Type.STRING,
+              ControlRecord.DEFAULT_TOPIC,
+              new ConfigDef.NonEmptyString(),
+              Importance.LOW,
+              "The topic where the cluster's layouts are recorded, as in `--control-topic`.")
+          .define(
+              LEASE,
+              ConfigDef.Type.INT,
+              30_000,
+              ConfigDef.Range.between(1_000, 3_600_000),
+              Importance.LOW,
+              "How long a client goes on without an answer from the control topic, and so how long a"
+                  + " resize waits for one that has died. It must outlast a broker failover.");
 
   private static final String NAMESPACE = "stayput";
   private static final int MAX_TYPOS = 2;

@@ -15,14 +15,20 @@ import org.jspecify.annotations.Nullable;
  * stayput.layout.orders=slots adopt=murmur2:12
  * </pre>
  *
- * <p>It is thread-safe, starts no thread, and allocates only when the producer's metadata changes.
+ * <p>It is thread-safe, and allocates only when the producer's metadata changes. It starts no
+ * thread, except to follow the control topic under {@code stayput.layout=cluster}.
  */
 public final class StayputPartitioner implements Partitioner {
   private @Nullable Routes routes;
+  private @Nullable ClusterRoutes clusterRoutes;
 
   @Override
   public void configure(Map<String, ?> settings) {
-    routes = new Routes(LayoutConfig.of(settings), new Batching(settings));
+    LayoutConfig layouts = LayoutConfig.of(settings);
+    routes = new Routes((topic, cluster) -> layouts.layoutOf(topic), new Batching(settings));
+    if (layouts.followsCluster()) {
+      clusterRoutes = new ClusterRoutes(settings, layouts, routes);
+    }
   }
 
   @Override
@@ -33,7 +39,12 @@ public final class StayputPartitioner implements Partitioner {
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
-    Route route = routes().of(topic, cluster);
+    return clusterRoutes == null
+        ? place(routes().of(topic, cluster), keyBytes, valueBytes)
+        : place(clusterRoutes.of(topic, cluster), clusterRoutes.placedKey(keyBytes), valueBytes);
+  }
+
+  private static int place(Route route, byte @Nullable [] keyBytes, byte @Nullable [] valueBytes) {
     return keyBytes != null
         ? route.placement().partition(keyBytes)
         : route.keyless().next(valueBytes == null ? 0 : valueBytes.length);
@@ -44,7 +55,9 @@ public final class StayputPartitioner implements Partitioner {
    * second time. It overrides a method that only their {@code Partitioner} has.
    */
   public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
-    routes().of(topic, cluster).keyless().expectRepeat(previousPartition);
+    Route route =
+        clusterRoutes == null ? routes().of(topic, cluster) : clusterRoutes.of(topic, cluster);
+    route.keyless().expectRepeat(previousPartition);
   }
 
   private Routes routes() {
@@ -55,5 +68,9 @@ public final class StayputPartitioner implements Partitioner {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    if (clusterRoutes != null) {
+      clusterRoutes.close();
+    }
+  }
 }

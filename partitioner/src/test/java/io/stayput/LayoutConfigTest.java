@@ -57,7 +57,7 @@ final class LayoutConfigTest {
     "stayput.layout.orders, jmup, unknown algorithm",
     "stayput.layout.orders, '', it is empty",
     "stayput.layout, slots adopt=murmur2:12, adopt describes one topic",
-    "stayput.layout, cluster, recorded in the cluster"
+    "stayput.lease, 30000, No such setting"
   })
   void badSettingIsRefusedEvenBesideAGoodOne(String name, String value, String cause) {
     assertThatThrownBy(() -> LayoutConfig.of(Map.of("stayput.layout.good", "jump", name, value)))

@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 
 /** One record of the control topic: a text key, and named fields in Java's properties format. */
 public final class ControlRecord {
@@ -127,6 +129,32 @@ public final class ControlRecord {
   List<String> list(String field) {
     String text = text(field);
     return text.isEmpty() ? List.of() : List.of(text.split(",", -1));
+  }
+
+  /** Reads what {@link #putOffsets} wrote. */
+  Map<TopicPartition, Long> offsets(String prefix) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    for (String topic : section(prefix).keySet()) {
+      for (String item : list(prefix + topic)) {
+        String[] pair = item.split("@", -1);
+        offsets.put(new TopicPartition(topic, Integer.parseInt(pair[0])), Long.parseLong(pair[1]));
+      }
+    }
+    return offsets;
+  }
+
+  /** Adds a field for each topic, with a list of {@code partition@offset}. */
+  static void putOffsets(
+      Map<String, String> fields, String prefix, Map<TopicPartition, Long> offsets) {
+    offsets.entrySet().stream()
+        .sorted(Comparator.comparingInt(offset -> offset.getKey().partition()))
+        .collect(
+            Collectors.groupingBy(
+                offset -> prefix + offset.getKey().topic(),
+                Collectors.mapping(
+                    offset -> offset.getKey().partition() + "@" + offset.getValue(),
+                    Collectors.joining(","))))
+        .forEach(fields::put);
   }
 
   static String join(Collection<?> items) {

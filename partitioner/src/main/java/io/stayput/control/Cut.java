@@ -36,11 +36,6 @@ public final class Cut {
     this.exactAfter = exactAfter;
   }
 
-  /** What the keys of all of a topic's cuts start with. */
-  public static String prefix(String topic) {
-    return PREFIX + topic + "/";
-  }
-
   public static Cut of(ControlRecord record) {
     String[] key = record.key().split("/", -1);
     return new Cut(
@@ -55,7 +50,7 @@ public final class Cut {
 
   public ControlRecord toRecord() {
     return new ControlRecord(
-        prefix(topic) + resize,
+        PREFIX + topic + "/" + resize,
         Map.of(
             "topic.id", topicId,
             "from", from.toString(),

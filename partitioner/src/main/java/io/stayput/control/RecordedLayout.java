@@ -2,10 +2,18 @@ package io.stayput.control;
 
 import io.stayput.placement.Layout;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The layout that a topic has now, always with {@code partitions=N}. */
 public final class RecordedLayout {
+  /** What places a topic that has no layout. */
+  public static final Layout KAFKA_DEFAULT = Layout.parse("murmur2");
+
   static final String PREFIX = "layout/";
+
+  private static final Pattern LIKE_KAFKA =
+      Pattern.compile(
+          "murmur2 partitions=\\d+|\\w+( vnodes=\\d+)? adopt=murmur2:(\\d+) partitions=\\2");
 
   private final String topic;
   private final String topicId;
@@ -18,8 +26,9 @@ public final class RecordedLayout {
     this.layout = layout;
   }
 
-  public static String key(String topic) {
-    return PREFIX + topic;
+  /** Whether a layout with {@code partitions=N} puts every key where Kafka does on N partitions. */
+  public static boolean placesLikeKafka(Layout layout) {
+    return LIKE_KAFKA.matcher(layout.toString()).matches();
   }
 
   public static RecordedLayout of(ControlRecord record) {
@@ -30,7 +39,8 @@ public final class RecordedLayout {
   }
 
   public ControlRecord toRecord() {
-    return new ControlRecord(key(topic), Map.of("topic.id", topicId, "layout", layout.toString()));
+    return new ControlRecord(
+        PREFIX + topic, Map.of("topic.id", topicId, "layout", layout.toString()));
   }
 
   public String topic() {

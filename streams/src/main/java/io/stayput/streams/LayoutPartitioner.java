@@ -1,6 +1,8 @@
 package io.stayput.streams;
 
 import io.stayput.LayoutConfig;
+import io.stayput.control.ControlView;
+import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.StreamPartitioner;
@@ -20,11 +23,16 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
     byte @Nullable [] of(String topic, Headers headers, K key);
   }
 
+  /** The last key placed by a cluster's layout on this thread, with its topic. */
+  private static final ThreadLocal<Map.Entry<String, byte[]>> PLACED = new ThreadLocal<>();
+
   private final LayoutConfig layouts;
+  private final List<Object> cluster;
   private final KeyBytes<K> keyBytes;
   private final Map<String, TopicPlacement> placements = new ConcurrentHashMap<>();
 
-  LayoutPartitioner(LayoutConfig layouts, KeyBytes<K> keyBytes) {
+  LayoutPartitioner(LayoutConfig layouts, List<Object> cluster, KeyBytes<K> keyBytes) {
+    this.cluster = cluster;
     this.layouts = layouts;
     this.keyBytes = keyBytes;
   }
@@ -52,15 +60,44 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
   private Optional<Set<Integer>> place(
       String topic, @Nullable K key, Iterable<Header> headers, int partitionCount) {
     byte[] bytes = key == null ? null : keyBytes.of(topic, copyOf(headers), key);
-    return bytes == null
-        ? Optional.empty()
-        : Optional.of(Set.of(placement(topic, partitionCount).partition(bytes)));
+    if (bytes == null) {
+      return Optional.empty();
+    }
+    Layout layout = layouts.layoutOf(topic);
+    int count = partitionCount;
+    if (layouts.followsCluster(topic)) {
+      layout = recorded(topic).orElse(layout);
+      count = layout.partitions().orElse(partitionCount);
+      PLACED.set(Map.entry(topic, bytes));
+    }
+    return Optional.of(Set.of(placement(topic, layout, count).partition(bytes)));
   }
 
-  private Placement placement(String topic, int partitionCount) {
+  /**
+   * The bytes by which this thread has just placed a record of the topic under a cluster's layout.
+   */
+  static byte @Nullable [] takePlacedKey(String topic) {
+    Map.Entry<String, byte[]> placed = PLACED.get();
+    if (placed == null) {
+      return null;
+    }
+    PLACED.set(null);
+    return placed.getKey().equals(topic) ? placed.getValue() : null;
+  }
+
+  private Optional<Layout> recorded(String topic) {
+    Instance instance = Instance.following(cluster);
+    ControlView view = instance.follower().current(Instance.PATIENCE);
+    // Until the release, state is where the old layout put it.
+    Layout before = view.signal().isFinished() ? null : view.signal().from(topic);
+    String id = instance.topicIds().getOrDefault(topic, Uuid.ZERO_UUID.toString());
+    return Optional.ofNullable(before != null ? before : view.layout(topic, id));
+  }
+
+  private Placement placement(String topic, Layout layout, int partitionCount) {
     TopicPlacement known = placements.get(topic);
-    if (known == null || known.partitionCount != partitionCount) {
-      known = new TopicPlacement(partitionCount, layouts.layoutOf(topic).placement(partitionCount));
+    if (known == null || known.partitionCount != partitionCount || !known.layout.equals(layout)) {
+      known = new TopicPlacement(layout, partitionCount);
       placements.put(topic, known);
     }
     return known.placement;
@@ -77,12 +114,14 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
   }
 
   private static final class TopicPlacement {
+    final Layout layout;
     final int partitionCount;
     final Placement placement;
 
-    TopicPlacement(int partitionCount, Placement placement) {
+    TopicPlacement(Layout layout, int partitionCount) {
+      this.layout = layout;
       this.partitionCount = partitionCount;
-      this.placement = placement;
+      this.placement = layout.placement(partitionCount);
     }
   }
 }

@@ -6,14 +6,17 @@ import static org.apache.kafka.streams.StreamsConfig.PRODUCER_PREFIX;
 import io.stayput.LayoutConfig;
 import io.stayput.StayputPartitioner;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.kstream.TableJoined;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stream partitioners that place keys exactly as the app's producers do, by the {@code
@@ -30,7 +33,10 @@ import org.apache.kafka.streams.processor.StreamPartitioner;
 public final class StreamPartitioners {
   private final LayoutConfig layouts;
 
-  private StreamPartitioners(LayoutConfig layouts) {
+  private final List<Object> cluster;
+
+  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster) {
+    this.cluster = cluster;
     this.layouts = layouts;
   }
 
@@ -49,20 +55,36 @@ public final class StreamPartitioners {
 
     Object partitioner = producer.get(PARTITIONER_CLASS_CONFIG);
     String expected = StayputPartitioner.class.getName();
-    if (!StayputPartitioner.class.equals(partitioner)
-        && !expected.equals(String.valueOf(partitioner).strip())) {
+    // Under cluster the supplier sets the partitioner, and it may be passed in code.
+    boolean supplied =
+        partitioner == null
+            && (names(
+                    all.get(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG),
+                    StayputClientSupplier.class)
+                || producer.entrySet().stream()
+                    .anyMatch(
+                        it ->
+                            it.getKey().startsWith("stayput.layout")
+                                && "cluster".equals(it.getValue())));
+    if (!supplied && !names(partitioner, StayputPartitioner.class)) {
       throw new ConfigException(
           String.format(
               "%s is %s, so the repartition topics that Kafka Streams adds by itself would not"
                   + " follow the layouts. Set %1$s=%s in the app's config.",
               PARTITIONER_CLASS_CONFIG, partitioner == null ? "not set" : partitioner, expected));
     }
-    return new StreamPartitioners(LayoutConfig.of(producer));
+    LayoutConfig layouts = LayoutConfig.of(producer);
+    return new StreamPartitioners(layouts, Instance.clusterOf(producer, layouts));
+  }
+
+  /** Whether a setting's value is this class, or its name. */
+  static boolean names(@Nullable Object value, Class<?> type) {
+    return type.equals(value) || type.getName().equals(String.valueOf(value).strip());
   }
 
   /** For {@code to()}, {@code repartition()} and {@code queryMetadataForKey}. */
   public <K, V> StreamPartitioner<K, V> byKey(Serde<K> keySerde) {
-    return new LayoutPartitioner<>(layouts, keySerde.serializer()::serialize);
+    return new LayoutPartitioner<>(layouts, cluster, keySerde.serializer()::serialize);
   }
 
   /**
@@ -73,7 +95,9 @@ public final class StreamPartitioners {
   public <K, V> StreamPartitioner<Windowed<K>, V> byWindowedKey(Serde<K> keySerde) {
     Serializer<K> serializer = keySerde.serializer();
     return new LayoutPartitioner<>(
-        layouts, (topic, headers, window) -> serializer.serialize(topic, headers, window.key()));
+        layouts,
+        cluster,
+        (topic, headers, window) -> serializer.serialize(topic, headers, window.key()));
   }
 
   /** For a foreign-key join: sends subscriptions and their answers to their keys' partitions. */

@@ -1,15 +1,12 @@
 package io.stayput.resize.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import io.stayput.control.ControlRecord;
+import io.stayput.control.ControlView;
 import io.stayput.control.Cut;
-import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
-import io.stayput.resize.Progress;
 import io.stayput.resize.Refusal;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -19,6 +16,7 @@ import java.util.TreeMap;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
@@ -26,6 +24,8 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** The control topic, as the latest record of each key. Not thread-safe. */
 public final class ControlLog implements AutoCloseable {
@@ -37,21 +37,22 @@ public final class ControlLog implements AutoCloseable {
           TopicConfig.SEGMENT_MS_CONFIG,
           "600000");
 
+  private static final int FETCH_WAIT_MILLIS = 50;
+  private static final Duration READ_LIMIT = Duration.ofMinutes(1);
+
   private final Connection connection;
   private final Topics topics;
   private final String name;
-  private final LogReader reader;
+  private final Map<String, Long> readAt = new HashMap<>();
+  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private ControlView view = ControlView.EMPTY;
   private final NavigableMap<String, ControlRecord> records = new TreeMap<>();
   private boolean exists;
-  private long nextOffset;
 
   public ControlLog(Connection connection, String name) {
     this.connection = connection;
     this.topics = new Topics(connection);
     this.name = name;
-    this.reader =
-        new LogReader(
-            connection, IsolationLevel.READ_COMMITTED, Throttle.NONE, Duration.ofMinutes(1));
   }
 
   public String name() {
@@ -62,17 +63,53 @@ public final class ControlLog implements AutoCloseable {
   public ControlLog refresh() {
     if (exists()) {
       TopicPartition partition = new TopicPartition(name, 0);
-      long end = requireNonNull(topics.endOffsets(List.of(name)).get(partition));
-      reader.read(
-          List.of(new LogReader.Range(partition, nextOffset, end, this::apply)), Progress.NONE);
-      nextOffset = end;
+      long end = topics.endOffset(partition);
+      long deadline = System.nanoTime() + READ_LIMIT.toNanos();
+      while (end > 0 && consumer().position(partition) < end) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new Refusal(
+              "Control topic %s could not be read to its end in a minute. Check its brokers.",
+              name);
+        }
+        // The last offset may be a transaction marker, for which no poll returns early.
+        awaitNews(Duration.ofMillis(2));
+      }
     }
     return this;
   }
 
-  private void apply(ConsumerRecord<byte[], byte[]> stored) {
-    ControlRecord record = ControlRecord.of(stored);
-    records.compute(record.key(), (key, old) -> record.isRemoval() ? null : record);
+  /** Reads what has arrived, waiting at most this long for anything to. */
+  public void awaitNews(Duration limit) {
+    for (ConsumerRecord<byte[], byte[]> stored : consumer().poll(limit)) {
+      ControlRecord record = ControlRecord.of(stored);
+      view = view.after(record);
+      records.compute(record.key(), (key, old) -> record.isRemoval() ? null : record);
+      readAt.put(record.key(), System.nanoTime());
+    }
+  }
+
+  private KafkaConsumer<byte[], byte[]> consumer() {
+    if (consumer == null) {
+      consumer = connection.consumer(IsolationLevel.READ_COMMITTED, FETCH_WAIT_MILLIS);
+      TopicPartition partition = new TopicPartition(name, 0);
+      consumer.assign(List.of(partition));
+      consumer.seek(partition, 0);
+    }
+    return consumer;
+  }
+
+  public ControlView view() {
+    return view;
+  }
+
+  /** The records whose keys start with {@code prefix}. */
+  public List<ControlRecord> under(String prefix) {
+    return List.copyOf(records.subMap(prefix, prefix + Character.MAX_VALUE).values());
+  }
+
+  /** How long ago this process read the key's latest record, which no other clock can falsify. */
+  public Duration sinceRead(String key) {
+    return Duration.ofNanos(System.nanoTime() - requireNonNull(readAt.get(key)));
   }
 
   public boolean exists() {
@@ -128,22 +165,17 @@ public final class ControlLog implements AutoCloseable {
 
   /** The topic's recorded layout, unless that was for an earlier topic of the same name. */
   public Optional<Layout> layout(Topic topic) {
-    return get(RecordedLayout.key(topic.name()))
-        .map(RecordedLayout::of)
-        .filter(recorded -> recorded.topicId().equals(topic.id()))
-        .map(RecordedLayout::layout);
+    return Optional.ofNullable(view.layout(topic.name(), topic.id()));
   }
 
   public Optional<Cut> lastCut(Topic topic) {
-    String prefix = Cut.prefix(topic.name());
-    return records.subMap(prefix, prefix + Character.MAX_VALUE).values().stream()
-        .map(Cut::of)
-        .filter(cut -> cut.topicId().equals(topic.id()))
-        .max(Comparator.comparingLong(Cut::resize));
+    return view.cuts(topic.name(), topic.id()).stream().reduce((earlier, later) -> later);
   }
 
   @Override
   public void close() {
-    reader.close();
+    if (consumer != null) {
+      consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO));
+    }
   }
 }

@@ -1,7 +1,5 @@
 package io.stayput.resize.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +28,7 @@ import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** Asks about consumer groups and Streams apps. */
 public final class Groups {
@@ -152,6 +151,22 @@ public final class Groups {
         .filter(group -> GroupLock.isLock(group.members()))
         .map(ConsumerGroupDescription::groupId)
         .toList();
+  }
+
+  /** The members of a classic group: for each member id, its client id and host. */
+  public Map<String, String> members(String id) {
+    Map<String, String> members = new TreeMap<>();
+    Calls.retrying(() -> Calls.get(admin.describeConsumerGroups(List.of(id)).all()))
+        .values()
+        .forEach(
+            group ->
+                group
+                    .members()
+                    .forEach(
+                        member ->
+                            members.put(
+                                member.consumerId(), member.clientId() + " on " + member.host())));
+    return members;
   }
 
   /** A group's offsets, once those of open transactions are settled. */

@@ -1,7 +1,5 @@
 package io.stayput.resize.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import io.stayput.resize.Refusal;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,6 +24,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import static java.util.Objects.requireNonNull;
 
 /** Asks about topics and grows them. */
 public final class Topics {
@@ -107,6 +106,10 @@ public final class Topics {
   /** The end of each partition, with the records of open transactions before it. */
   public Map<TopicPartition, Long> endOffsets(Collection<String> names) {
     return offsets(partitions(names), OffsetSpec.latest());
+  }
+
+  long endOffset(TopicPartition partition) {
+    return requireNonNull(offsets(List.of(partition), OffsetSpec.latest()).get(partition));
   }
 
   public Map<TopicPartition, Long> startOffsets(Collection<String> names) {

@@ -10,6 +10,7 @@ import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.ResizeResult;
 import io.stayput.resize.Status;
 import io.stayput.resize.StoreMove;
+import io.stayput.resize.TopicLayout;
 import io.stayput.resize.Verification;
 import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Connection;
@@ -88,7 +89,10 @@ public final class Engine implements AutoCloseable {
             control.create(false);
             try (Run run =
                 new Run(writer, survey.journal(), progress, request.timeout(), startedAt)) {
-              List<StoreMove> moves = new StoppedResize(session, request, survey, run).perform();
+              List<StoreMove> moves =
+                  survey.journal().live()
+                      ? new LiveResize(session, request, survey, run).perform()
+                      : new StoppedResize(session, request, survey, run).perform();
               return result(session, run.journal(), moves, run.steps(), startedAt);
             }
           }
@@ -110,6 +114,44 @@ public final class Engine implements AutoCloseable {
           control.refresh();
           return new Verifier(session, layout, hints, progress).verify(applications, topics);
         });
+  }
+
+  /**
+   * Backs out of an unfinished live resize that has not reached its cut.
+   *
+   * @param execute false to only check that it could
+   * @param topics if any, it is refused unless they are those of that resize
+   */
+  public Status abort(boolean execute, List<String> topics) {
+    return inSession(
+        Long.MAX_VALUE,
+        READ_TIMEOUT,
+        session -> {
+          new Abort(session, progress).run(execute, topics);
+          return StatusReader.read(control.refresh());
+        });
+  }
+
+  /** A topic's recorded layout, and the producers that follow it. */
+  public TopicLayout layout(String topic) {
+    return inSession(
+        Long.MAX_VALUE, READ_TIMEOUT, session -> new LayoutRecorder(session, progress).show(topic));
+  }
+
+  /**
+   * Records a topic's first layout, after checking it against the data.
+   *
+   * @param applications apps whose repartition topics have the same layout, and get it recorded too
+   * @param execute false to only check
+   */
+  public TopicLayout recordLayout(
+      String topic, Layout layout, List<String> applications, Hints hints, boolean execute) {
+    return inSession(
+        Long.MAX_VALUE,
+        READ_TIMEOUT,
+        session ->
+            new LayoutRecorder(session, progress)
+                .record(topic, layout, applications, hints, execute));
   }
 
   /** The phase of the latest resize, and what it waits for. */

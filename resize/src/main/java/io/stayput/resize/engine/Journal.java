@@ -3,18 +3,22 @@ package io.stayput.resize.engine;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.stayput.control.ControlRecord;
+import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
+import io.stayput.resize.Hints;
 import io.stayput.resize.Movement;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.ControlLog;
+import io.stayput.resize.plan.Application;
 import io.stayput.resize.plan.Change;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.state.Digest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -82,6 +86,37 @@ record Journal(
     return new Journal(number, phase, live, startedAt, scope, all, commits);
   }
 
+  /** Takes the kinds that the user has named since: a live store may have been empty at first. */
+  Journal withKinds(List<Application> apps, Hints hints) {
+    List<Scope.Store> named = new ArrayList<>();
+    for (Scope.Store store : scope.stores()) {
+      String kind =
+          apps.stream()
+              .map(app -> app.declaredKind(store.topic(), hints))
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(store.kind());
+      named.add(
+          new Scope.Store(
+              store.topic(), store.role(), store.lineage(), kind, store.primaryMoves()));
+    }
+    Scope next =
+        new Scope(
+            scope.layout(),
+            scope.internalLayout(),
+            scope.inputs(),
+            scope.repartitions(),
+            named,
+            scope.sources());
+    return new Journal(number, phase, live, startedAt, next, stores, commits);
+  }
+
+  /** The layouts of a resized topic, before and after. */
+  Change changeOf(String topic) {
+    StoreNote note = stores.get(topic);
+    return note != null && note.internal() ? scope.internalLayout() : scope.changeOf(topic);
+  }
+
   Journal finishedAt(Map<String, Long> finalCommits) {
     return new Journal(number, Phase.DONE, live, startedAt, scope, stores, finalCommits);
   }
@@ -115,7 +150,9 @@ record Journal(
   }
 
   private static boolean sameAlgorithm(Layout one, Layout other) {
-    return one.withoutPartitions().equals(other.withoutPartitions());
+    return one.withoutPartitions().equals(other.withoutPartitions())
+        || (one.withoutPartitions().equals(RecordedLayout.KAFKA_DEFAULT)
+            && RecordedLayout.placesLikeKafka(other));
   }
 
   /** The command that finishes this resize. */

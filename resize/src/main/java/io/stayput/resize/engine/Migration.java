@@ -53,8 +53,12 @@ final class Migration {
     recordReadings(true);
     List<StoreMover> uncopied =
         stores.settled().stream().filter(mover -> copied(mover) == null).toList();
+    if (!acceptInexact) {
+      uncopied.forEach(StoreMover::refuseIfBuffering);
+    }
     if (interrupted) {
       undoCopies(uncopied, 0, false);
+      stores.catchUp("Reading the tombstones back", run);
     }
     Map<String, StoreMove> moves = new TreeMap<>();
     uncopied.forEach(mover -> moves.put(mover.store().topic(), mover.measure()));
@@ -83,7 +87,17 @@ final class Migration {
         .toList();
   }
 
-  void recordReadings(boolean all) {
+  /**
+   * Copies what has changed into the unused partitions, while the app goes on writing the others.
+   */
+  void copyEarly(int firstUnused) {
+    stores.catchUp("Reading the latest changes", run);
+    recordReadings(false);
+    List<StoreMover> movers = stores.settled().stream().filter(StoreMover::canCopyEarly).toList();
+    write("Copying moved keys", 0, out -> movers.forEach(mover -> mover.copy(firstUnused, out)));
+  }
+
+  private void recordReadings(boolean all) {
     Map<String, Journal.StoreNote> notes = stores.settle(all);
     if (!notes.isEmpty()) {
       run.record(run.journal().noting(notes), List.of(), Map.of());
@@ -129,10 +143,7 @@ final class Migration {
             session.timeout())) {
       reader.read(ranges, run);
     }
-    if (!tombstones.isEmpty()) {
-      write("Removing copies", tombstones.size(), tombstones::forEach);
-      stores.catchUp("Reading the tombstones back", run);
-    }
+    write("Removing copies", tombstones.size(), tombstones::forEach);
   }
 
   void write(

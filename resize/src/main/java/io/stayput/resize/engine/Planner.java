@@ -66,7 +66,8 @@ final class Planner {
     List<Group> readers = otherReaders(groups, names);
 
     boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
-    Journal journal = resumed ? last.orElseThrow() : begin(last, apps);
+    Journal journal =
+        resumed ? last.orElseThrow().withKinds(apps, request.hints()) : begin(last, apps);
     Scope scope = journal.scope();
     permissions.check(scope, apps, session.control(), request.externalGrow());
     topics.checkGrowth(
@@ -78,11 +79,11 @@ final class Planner {
     boolean moved = journal.phase() == Phase.RELEASE;
     Standstill standstill = new Standstill(session, request, scope);
     Map<TopicPartition, Long> ends = topics.endOffsets(scope.inputs());
-    if (!moved) {
+    if (!moved && !journal.live()) {
       standstill.check(resumed, journal.stores().keySet());
     }
     if (!resumed) {
-      checkInputs(scope, apps, ends);
+      checkInputs(scope, journal.live(), apps, ends);
     }
     TableMirrors mirrors =
         new TableMirrors(
@@ -116,18 +117,32 @@ final class Planner {
     List<StoreMove> moves =
         Stream.of(changelogs, records)
             .flatMap(some -> some.interpret().stream())
-            .map(StoreMover::measure)
+            .map(mover -> measure(mover, resumed))
             .toList();
     finalResults.refuseUneven(moves, scope.layout().fromCount());
-    if (!resumed) {
+    if (!resumed && journal.live()) {
+      new Liveness(session, request).checkWritersFollow(ends);
+    } else if (!resumed) {
       standstill.checkStopped();
       standstill.checkNothingWrittenSince(ends);
     }
     return new Survey(journal, resumed, changelogs, records, plan(journal, moves, apps, readers));
   }
 
+  private static StoreMove measure(StoreMover mover, boolean resumed) {
+    if (!resumed) {
+      mover.refuseIfBuffering();
+    }
+    return mover.measure();
+  }
+
   private Journal begin(Optional<Journal> last, List<Application> apps) {
-    Scope scope = new Scoper(topics, session.control(), request, apps).scope(false);
+    Liveness liveness = new Liveness(session, request);
+    boolean live = liveness.isLive(apps);
+    Scope scope = new Scoper(topics, session.control(), request, apps).scope(live);
+    if (live) {
+      liveness.checkLayoutsAreFollowed(scope);
+    }
     if (scope.layout().from().equals(scope.layout().to())) {
       throw new Refusal(
           "There is nothing to do: %s has the layout '%s' already. If all of an app's topics were"
@@ -136,7 +151,7 @@ final class Planner {
     }
     long number = last.map(Journal::number).orElse(0L) + 1;
     return new Journal(
-        number, Phase.GROW, false, System.currentTimeMillis(), scope, Map.of(), Map.of());
+        number, Phase.GROW, live, System.currentTimeMillis(), scope, Map.of(), Map.of());
   }
 
   private void refuseIfInternal(
@@ -167,6 +182,11 @@ final class Planner {
       }
       NavigableSet<String> internal =
           Application.find(reader.id(), groups, names, Hints.NONE).internalTopics();
+      if (new Liveness(session, request).usesSupplier(reader)) {
+        throw new Refusal(
+            "The Streams app %s reads these topics too, and checks their layouts. Add --application-id %s.",
+            reader.id(), reader.id());
+      }
       if (!internal.isEmpty()) {
         throw new Refusal(
             "The Streams app %s reads %s too, and the resize would kill it, because it has %s. Add"
@@ -199,7 +219,8 @@ final class Planner {
   }
 
   /** Checks the newest records that were processed, or without an app the newest of all. */
-  private void checkInputs(Scope scope, List<Application> apps, Map<TopicPartition, Long> ends) {
+  private void checkInputs(
+      Scope scope, boolean live, List<Application> apps, Map<TopicPartition, Long> ends) {
     Placement from = scope.layout().route().from();
     for (Topic topic : topics.describe(scope.inputs()).values()) {
       Map<TopicPartition, Long> processed = new HashMap<>();
@@ -211,11 +232,11 @@ final class Planner {
                       (partition, commit) ->
                           processed.merge(partition, commit.offset(), Math::max)));
       boolean grown = topic.partitions() > from.partitions();
-      if (apps.isEmpty() && grown && scope.stores().isEmpty()) {
+      if (!live && apps.isEmpty() && grown && scope.stores().isEmpty()) {
         continue;
       }
       Findings misplaced =
-          session.inputs().misplacedBefore(topic, from, apps.isEmpty() ? ends : processed);
+          session.inputs().misplacedBefore(topic, from, apps.isEmpty() || live ? ends : processed);
       if (misplaced.count() > 0) {
         throw new Refusal(
             "The records of %s disagree with the layout '%s': it does not put %s there. %s",

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.stayput.control.ControlRecord;
 import io.stayput.control.Cut;
 import io.stayput.control.RecordedLayout;
-import io.stayput.placement.Layout;
 import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Change;
@@ -54,16 +53,13 @@ final class Release {
         .forEach(
             topic ->
                 records.add(
-                    new RecordedLayout(topic.name(), topic.id(), layoutAfter(topic.name()))
+                    new RecordedLayout(
+                            topic.name(),
+                            topic.id(),
+                            run.journal().changeOf(topic.name()).toLayout())
                         .toRecord()));
     records.addAll(others);
     run.record(run.journal().finishedAt(sums), records, offsets);
-  }
-
-  private Layout layoutAfter(String topic) {
-    Journal.StoreNote note = run.journal().stores().get(topic);
-    return (note != null && note.internal() ? scope.internalLayout() : scope.changeOf(topic))
-        .toLayout();
   }
 
   /**

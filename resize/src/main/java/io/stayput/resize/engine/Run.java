@@ -82,12 +82,25 @@ final class Run implements Progress, AutoCloseable {
     }
   }
 
+  /** Stores control records alone. */
+  void record(List<ControlRecord> records) {
+    writer.commit(records, Map.of());
+  }
+
   List<ResizeResult.Step> steps() {
     return List.copyOf(steps);
   }
 
   /** Waits until {@code blockers} names nothing, for no longer than the request allows. */
   void await(String what, Supplier<? extends Collection<?>> blockers) {
+    await(what, blockers, Calls::sleep);
+  }
+
+  /** As above, where {@code rest} passes at most the given time between two looks. */
+  void await(
+      String what,
+      Supplier<? extends Collection<?>> blockers,
+      java.util.function.Consumer<Duration> rest) {
     step("Waiting for " + what, 0);
     long deadline = System.nanoTime() + timeout.toNanos();
     Duration pause = FIRST_LOOK;
@@ -98,7 +111,7 @@ final class Run implements Progress, AutoCloseable {
             "Waited %d s for %s: %s. The resize stays in phase %s. See to that, and run the same command again.",
             timeout.toSeconds(), what, Names.some(left), phase);
       }
-      Calls.sleep(pause);
+      rest.accept(pause);
       pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_LOOK));
     }
   }

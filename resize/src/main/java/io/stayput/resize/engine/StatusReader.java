@@ -14,7 +14,8 @@ final class StatusReader {
   static Status read(ControlLog control) {
     Journal journal = Journal.read(control).orElse(null);
     if (journal == null) {
-      return new Status("none", true, false, List.of(), List.of(), "", "", "", Duration.ZERO);
+      return new Status(
+          "none", true, false, List.of(), List.of(), "", "", "", false, Duration.ZERO);
     }
     Heartbeat beat = Heartbeat.of(control.get(Heartbeat.KEY).orElseThrow());
     boolean running = !journal.finished() && beat.isAlive();
@@ -30,6 +31,9 @@ final class StatusReader {
         journal.finished()
             ? ""
             : running ? beat.activity() : "someone to run: " + journal.command(),
+        !scope.sources().isEmpty()
+            && !control.view().signal().isFinished()
+            && !control.view().signal().cut().isEmpty(),
         beat.age());
   }
 }

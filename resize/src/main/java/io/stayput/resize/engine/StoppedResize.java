@@ -1,6 +1,7 @@
 package io.stayput.resize.engine;
 
 import io.stayput.control.ControlRecord;
+import io.stayput.control.Signal;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.GroupLock;
@@ -56,7 +57,7 @@ final class StoppedResize {
       // An app that is running already has placed itself on the new partitions.
       List<String> apps = new ArrayList<>(scope.applications());
       apps.removeAll(session.groups().running(apps));
-      release.finish(List.of(), apps);
+      release.finish(new Signals(session, run).conclude(Signal.Stage.DONE), apps);
       lock.unlock(apps);
       return moves;
     }
@@ -75,7 +76,7 @@ final class StoppedResize {
   }
 
   private List<StoreMove> moveState(GroupLock lock) {
-    run.enter(Phase.GROW);
+    new Signals(session, run).holdApps();
     if (needsLock()) {
       scope
           .sources()
@@ -145,17 +146,6 @@ final class StoppedResize {
   }
 
   private void growInputs(List<String> inputs) {
-    int count = scope.layout().toCount();
-    if (request.externalGrow()) {
-      run.await(
-          "someone to set the partitions to " + count,
-          () ->
-              session.topics().describe(inputs).values().stream()
-                  .filter(topic -> topic.partitions() < count)
-                  .map(Topic::name)
-                  .toList());
-    }
-    run.step("Growing " + Names.some(inputs), 0);
-    session.topics().grow(inputs, count);
+    new InputGrowth(session, request, run).grow(inputs);
   }
 }

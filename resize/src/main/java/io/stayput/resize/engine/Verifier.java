@@ -3,6 +3,7 @@ package io.stayput.resize.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
+import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.Hints;
@@ -40,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Proves that each key lies in its owner's partition only. It changes nothing. */
 final class Verifier {
-  private static final Layout KAFKA_DEFAULT = Layout.parse("murmur2");
 
   private final Session session;
   private final @Nullable Layout given;
@@ -71,14 +71,24 @@ final class Verifier {
       applications.forEach(new Permissions(session.topics(), session.groups())::checkVisible);
       Map<String, Group> groups = session.groups().all();
       NavigableSet<String> names = session.topics().names();
-      applications.forEach(id -> checks.addAll(verify(Application.find(id, groups, names, hints))));
+      applications.forEach(
+          id -> checks.addAll(verify(Application.find(id, groups, names, hints), topic -> true)));
     }
     session.topics().describe(topics).values().forEach(topic -> checks.add(verify(topic)));
     return Verification.of(checks);
   }
 
-  private List<Verification.Check> verify(Application app) {
-    Map<String, Topic> changelogs = session.topics().describe(app.changelogs());
+  List<Verification.Check> verifyStores(
+      String application, java.util.function.Predicate<String> chosen) {
+    return verify(
+        Application.find(application, session.groups().all(), session.topics().names(), hints),
+        chosen);
+  }
+
+  private List<Verification.Check> verify(
+      Application app, java.util.function.Predicate<String> chosen) {
+    Map<String, Topic> changelogs =
+        session.topics().describe(app.changelogs().stream().filter(chosen).toList());
     Map<String, TopicSettings> settings = session.topics().settings(app.changelogs());
     Collection<Topic> sources =
         session
@@ -223,7 +233,7 @@ final class Verifier {
   private Layout layout(Topic topic) {
     Optional<Layout> recorded = session.control().layout(topic);
     if (given == null) {
-      return recorded.orElse(KAFKA_DEFAULT);
+      return recorded.orElse(RecordedLayout.KAFKA_DEFAULT);
     }
     // A topic that was shrunk uses fewer partitions than it has.
     return given.partitions().isPresent()
@@ -237,7 +247,7 @@ final class Verifier {
     return layout(topic).partitions().orElse(topic.partitions());
   }
 
-  private static Placement placement(Layout layout, Topic topic) {
+  static Placement placement(Layout layout, Topic topic) {
     try {
       return layout.placement(topic.partitions());
     } catch (IllegalArgumentException e) {

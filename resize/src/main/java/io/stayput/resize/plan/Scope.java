@@ -2,7 +2,9 @@ package io.stayput.resize.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,14 @@ public record Scope(
 
   public List<String> resizedTopics() {
     return Stream.concat(inputs.stream(), internalTopics().stream()).toList();
+  }
+
+  /** All of the apps' repartition topics, resized or not. */
+  public Set<String> allRepartitions() {
+    return sources.values().stream()
+        .flatMap(List::stream)
+        .filter(topic -> !inputs.contains(topic))
+        .collect(Collectors.toSet());
   }
 
   public Change changeOf(String topic) {

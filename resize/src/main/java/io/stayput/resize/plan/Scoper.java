@@ -2,6 +2,7 @@ package io.stayput.resize.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Hints;
 import io.stayput.resize.Refusal;
@@ -27,7 +28,6 @@ import java.util.stream.Stream;
 
 /** Finds the scope of a new resize from the cluster's topics and groups. */
 public final class Scoper {
-  private static final Layout KAFKA_DEFAULT = Layout.parse("murmur2");
 
   private final Topics topics;
   private final ControlLog control;
@@ -51,13 +51,14 @@ public final class Scoper {
   /**
    * Returns what the resize touches.
    *
-   * @param adopt whether every writer follows the cluster's layouts, so that a topic still placed
-   *     by Kafka's formula can go on under a consistent one
+   * @param live whether every writer follows the cluster's layouts, so that a topic without one can
+   *     be adopted
    */
-  public Scope scope(boolean adopt) {
+  public Scope scope(boolean live) {
     int count = countBefore();
-    Layout from =
-        request.layout().orElseGet(() -> recorded(request.topics()).orElse(KAFKA_DEFAULT));
+    Layout kafkas = RecordedLayout.KAFKA_DEFAULT;
+    Layout unrecorded = live ? Layout.parse("slots").adopting(kafkas, count) : kafkas;
+    Layout from = request.layout().orElseGet(() -> recorded(request.topics()).orElse(unrecorded));
     Set<String> compacted = new TreeSet<>();
     topics
         .settings(request.topics())
@@ -96,17 +97,23 @@ public final class Scoper {
     }
     refuseUnusedHints();
 
-    Layout to = request.toLayout().orElseGet(() -> successor(from, count, adopt));
-    Change layout = Change.of(from, count, to, request.partitions());
+    Change layout = Change.of(from, count, request.toLayout().orElse(from), request.partitions());
     Layout internal = request.hints().internalLayout();
-    if (internal == null && request.layout().isEmpty()) {
-      internal =
-          recorded(repartitions).orElse(adopt && !repartitions.isEmpty() ? KAFKA_DEFAULT : from);
+    if (internal == null && request.layout().isEmpty() && !repartitions.isEmpty()) {
+      internal = recorded(repartitions).orElse(live ? unrecorded : from);
     }
+    // Topics that are placed alike may be joined, so they must stay alike.
+    boolean alike =
+        internal == null
+            || internal.withoutPartitions().equals(from.withoutPartitions())
+            || (request.hints().internalLayout() == null
+                && RecordedLayout.placesLikeKafka(internal.withPartitions(count))
+                && RecordedLayout.placesLikeKafka(layout.fromLayout()));
     Change internalLayout =
-        internal == null || internal.withoutPartitions().equals(from.withoutPartitions())
+        alike
             ? layout
-            : Change.of(internal, count, successor(internal, count, adopt), request.partitions());
+            : Change.of(
+                requireNonNull(internal), count, requireNonNull(internal), request.partitions());
     if (!internalLayout.equals(layout) && stores.stream().anyMatch(Scope.Store::primaryMoves)) {
       throw new Refusal(
           "A foreign-key join needs one layout for its inputs and its internal topics, not '%s' and"
@@ -114,13 +121,6 @@ public final class Scoper {
           layout.from(), internalLayout.from());
     }
     return new Scope(layout, internalLayout, request.topics(), repartitions, stores, sources);
-  }
-
-  private static Layout successor(Layout from, int count, boolean adopt) {
-    boolean formula = Layout.formulas().contains(from.withoutPartitions().toString());
-    return adopt && formula
-        ? Layout.parse("slots").adopting(from.withoutPartitions(), count)
-        : from;
   }
 
   private List<String> sources(Application app) {

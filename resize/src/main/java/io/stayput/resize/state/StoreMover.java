@@ -77,8 +77,8 @@ public final class StoreMover {
     return new StoreMove(store.topic(), kind().text(), movement, flows);
   }
 
-  /** Refuses what would not be restored exactly. Call it before anything is copied. */
-  public void refuseIfInexact() {
+  /** Refuses a grace buffer that holds records. */
+  public void refuseIfBuffering() {
     if (reading.kind() == StoreKind.GRACE_BUFFER && store.digest().entries() > 0) {
       throw new Refusal(
           "%s is a stream-table join's grace buffer and holds %,d records, which Kafka does not emit"
@@ -87,6 +87,10 @@ public final class StoreMover {
               + " record. Resize, and then set the grace period back.",
           store.topic(), store.digest().entries());
     }
+  }
+
+  /** Refuses moves that would not be restored exactly. Call it before anything is copied. */
+  public void refuseIfInexact() {
     Route primary = store.spec().primary();
     if (primary != null) {
       store.ledgers().forEach(ledger -> refuseUnexplainedSubscriptions(ledger.spool(), primary));
@@ -136,7 +140,7 @@ public final class StoreMover {
 
   /** Whether copies can be made early, because a later record or a tombstone can undo them. */
   public boolean canCopyEarly() {
-    return !versioned && !mayIgnoreTombstones();
+    return !versioned && reading.kind() != StoreKind.GRACE_BUFFER && !mayIgnoreTombstones();
   }
 
   /** In memory, a store that keeps duplicates restores every record that it is given. */

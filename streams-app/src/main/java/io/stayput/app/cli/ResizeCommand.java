@@ -5,7 +5,9 @@ import io.stayput.resize.Plan;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.ResizeResult;
+import io.stayput.resize.Status;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,17 +27,15 @@ final class ResizeCommand implements Runnable {
 
   @Option(
       names = "--topic",
-      required = true,
       paramLabel = "TOPIC",
       description = "A topic to resize. Repeatable.")
-  private List<String> topics;
+  private List<String> topics = new ArrayList<>();
 
   @Option(
       names = "--partitions",
-      required = true,
       paramLabel = "N",
       description = "The count afterwards.")
-  private int partitions;
+  private @Nullable Integer partitions;
 
   @Option(
       names = "--layout",
@@ -94,6 +94,9 @@ final class ResizeCommand implements Runnable {
       description = "Finish although records already written rule out an exact result.")
   private boolean acceptInexact;
 
+  @Option(names = "--abort", description = "Back out of the unfinished live resize, which works until its cut.")
+  private boolean abort;
+
   @Option(names = "--execute", description = "Do it. Without this, nothing changes.")
   private boolean execute;
 
@@ -101,6 +104,11 @@ final class ResizeCommand implements Runnable {
 
   @Override
   public void run() {
+    if (abort) {
+      Status status = engine.call(output, it -> it.abort(execute, topics));
+      output.print(status, out -> ResizeText.printAbort(status, out));
+      return;
+    }
     ResizeRequest request = request();
     if (execute) {
       ResizeResult result =
@@ -119,6 +127,9 @@ final class ResizeCommand implements Runnable {
   }
 
   private ResizeRequest request() {
+    if (topics.isEmpty() || partitions == null) {
+      throw new ParameterException(command.commandLine(), "Missing required option: " + (topics.isEmpty() ? "'--topic=TOPIC'" : "'--partitions=N'"));
+    }
     try {
       return ResizeRequest.of(topics, partitions)
           .withApplications(apps.ids())

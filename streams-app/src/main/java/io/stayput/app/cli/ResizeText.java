@@ -4,6 +4,7 @@ import io.stayput.placement.Layout;
 import io.stayput.resize.Movement;
 import io.stayput.resize.Plan;
 import io.stayput.resize.ResizeResult;
+import io.stayput.resize.Status;
 import io.stayput.resize.StoreMove;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -56,6 +57,15 @@ final class ResizeText {
           Figures.count(result.total().movedRecords()), Figures.count(result.total().movedKeys()));
     }
     printList("You must see to this:", result.duties(), out);
+  }
+
+  static void printAbort(Status status, PrintWriter out) {
+    String topics = String.join(", ", status.topics());
+    if (status.finished()) {
+      out.printf("Aborted. %s keeps the layout '%s'; partitions that were added stay unused.%n", topics, status.from());
+    } else {
+      out.printf("%s can go back to '%s'. Nothing has changed. Add --execute to do it.%n", topics, status.from());
+    }
   }
 
   private static String steps(ResizeResult result) {

@@ -33,6 +33,9 @@ final class StatusCommand implements Runnable {
                 : String.join(", ", status.applications())));
     out.printf("Layout:  from '%s' to '%s'%n", status.from(), status.to());
     out.println("Phase:   " + status.phase());
+    if (status.appsHeld()) {
+      out.println("The apps are frozen at the cut: they process no new records until this resize is finished.");
+    }
     if (status.running()) {
       out.println("Now:     " + status.waitingFor());
     } else if (!status.finished()) {

@@ -23,6 +23,7 @@ import picocli.CommandLine.TypeConversionException;
     subcommands = {
       MeasureCommand.class,
       LocateCommand.class,
+      LayoutCommand.class,
       ResizeCommand.class,
       StatusCommand.class,
       VerifyCommand.class,

@@ -1,0 +1,377 @@
+package io.stayput.control;
+
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows the control topic for a producer, or for all clients of a Streams instance. Thread-safe.
+ */
+/*
+ * One thread reads the log into an immutable view, renews the lease and answers signals.
+ *
+ * A pause is safe because both sides write before they read: a sender enters its lane and then reads
+ * the view, and this thread publishes the view and then reads the lanes. So either the sender sees
+ * the pause, or its record is waited for.
+ */
+public final class Follower implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+  private static final int RENEWALS_PER_LEASE = 6;
+  private static final Duration BUSY_POLL = Duration.ofMillis(1);
+  private static final Duration IDLE_POLL = Duration.ofMillis(100);
+  private static final ThreadLocal<Follower> OFFERED = new ThreadLocal<>();
+
+  private final String topic;
+  private final String holder = UUID.randomUUID().toString();
+  private final String name;
+  private final Duration leaseDuration;
+  private final ControlClients clients;
+  private final Thread thread;
+  private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+  private final Set<String> applications = ConcurrentHashMap.newKeySet();
+  private final NavigableMap<Long, Long> renewalTimes = new ConcurrentSkipListMap<>();
+  private final Object renewing = new Object();
+  private final Object news = new Object();
+
+  private volatile ControlView view = ControlView.EMPTY;
+  private volatile long leasedUntil = System.nanoTime();
+  private volatile long confirmedSerial;
+  private volatile long nextOffset;
+  private volatile long obeys;
+  private volatile long toolSeenAt = System.nanoTime();
+  private volatile @Nullable KafkaException failure;
+  private volatile boolean opened;
+  private volatile boolean closed;
+  private long serial;
+  private volatile long renewedAt;
+  private long pausedAt;
+  private long abortedPause;
+
+  /** Starts to follow, and returns at once. */
+  public Follower(Map<String, ?> settings, String topic, Duration leaseDuration) {
+    this.topic = topic;
+    this.leaseDuration = leaseDuration;
+    String clientId = String.valueOf(settings.get(CommonClientConfigs.CLIENT_ID_CONFIG));
+    this.name = clientId + " in process " + ManagementFactory.getRuntimeMXBean().getName();
+    this.clients = new ControlClients(settings, topic, clientId + "-stayput");
+    this.thread = new Thread(this::run, "stayput-follower | " + clientId);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Makes a producer whose partitioner uses this follower, and none of its own. */
+  public <T> T shareWith(Supplier<T> producer) {
+    OFFERED.set(this);
+    try {
+      return producer.get();
+    } finally {
+      OFFERED.remove();
+    }
+  }
+
+  /** The follower that {@link #shareWith} offers to the producer under construction. */
+  public static Optional<Follower> offered() {
+    return Optional.ofNullable(OFFERED.get());
+  }
+
+  /** The latest view, which may be out of date unless {@link #current} has just returned. */
+  public ControlView view() {
+    return view;
+  }
+
+  /** A view that the lease vouches for. */
+  public ControlView current(Duration limit) {
+    if (!isLeased()) {
+      await(this::isLeased, limit);
+    }
+    return view;
+  }
+
+  /** A view with everything that was written before this call. */
+  public ControlView sync(Duration limit) {
+    current(limit);
+    long awaited = renew();
+    await(() -> confirmedSerial >= awaited, limit);
+    return view;
+  }
+
+  /** How far the log has been read. */
+  public long nextOffset() {
+    return nextOffset;
+  }
+
+  public void awaitOffset(long offset, Duration limit) {
+    await(() -> nextOffset >= offset, limit);
+  }
+
+  public Lane lane(String topic) {
+    Lane lane = lanes.get(topic);
+    if (lane == null) {
+      lane = lanes.computeIfAbsent(topic, name -> new Lane());
+      renewSoon();
+    }
+    return lane;
+  }
+
+  /** Returns the view to place a record by, once it may be sent. The record is in its lane. */
+  public ControlView admit(String topic, Duration limit) {
+    ControlView admitting = view;
+    while (!admits(admitting, topic)) {
+      Lane lane = lane(topic);
+      lane.leave();
+      try {
+        await(() -> admits(view, topic), limit);
+      } finally {
+        lane.enter();
+      }
+      admitting = view;
+    }
+    return admitting;
+  }
+
+  private boolean admits(ControlView admitting, String topic) {
+    // The view is read again because a lease that was renewed meanwhile vouches only for a later
+    // one.
+    return isLeased()
+        && admitting == view
+        && !(admitting.isPaused() && admitting.signal().inputs().contains(topic));
+  }
+
+  /** Notes in the lease that this follower serves the app's threads. */
+  public void serve(String application) {
+    if (applications.add(application)) {
+      renewSoon();
+    }
+  }
+
+  /** Writes without waiting. */
+  public void write(ControlRecord record) {
+    if (opened) {
+      clients.write(record);
+    }
+  }
+
+  /** How long the tool has shown no sign of life. */
+  public Duration toolSilence() {
+    return Duration.ofNanos(System.nanoTime() - toolSeenAt);
+  }
+
+  private boolean isLeased() {
+    return System.nanoTime() - leasedUntil < 0;
+  }
+
+  private void await(BooleanSupplier condition, Duration limit) {
+    long start = System.nanoTime();
+    synchronized (news) {
+      while (!condition.getAsBoolean()) {
+        KafkaException cause = failure;
+        if (cause != null || closed) {
+          throw new KafkaException(
+              "Stayput cannot follow control topic "
+                  + topic
+                  + ": "
+                  + (cause == null ? "its client is closed" : explain(cause))
+                  + ".",
+              cause);
+        }
+        if (Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
+          throw new TimeoutException(
+              "Stayput has had no answer from control topic "
+                  + topic
+                  + " in "
+                  + limit.toMillis()
+                  + " ms, so it cannot tell which layout holds. Check that topic's brokers.");
+        }
+        try {
+          news.wait(IDLE_POLL.toMillis());
+        } catch (InterruptedException e) {
+          throw new InterruptException(e);
+        }
+      }
+    }
+  }
+
+  private static String explain(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof AuthorizationException) {
+        return "this client needs the Read and Write permissions on it";
+      }
+    }
+    return String.valueOf(failure.getMessage()).replaceFirst("\\.$", "");
+  }
+
+  private void run() {
+    try (clients) {
+      while (!closed) {
+        try {
+          turn();
+        } catch (WakeupException | RetriableException e) {
+          LOG.debug("Will try control topic {} again", topic, e);
+        } catch (RuntimeException e) {
+          fail(e instanceof KafkaException ? (KafkaException) e : new KafkaException(e));
+        }
+      }
+      write(ControlRecord.removal(Lease.PREFIX + holder));
+    }
+  }
+
+  private void turn() {
+    if (!opened) {
+      clients.open();
+      opened = true;
+      renewSoon();
+    }
+    if (System.nanoTime() - renewedAt >= leaseDuration.toNanos() / RENEWALS_PER_LEASE) {
+      renew();
+    }
+    ConsumerRecords<byte[], byte[]> records = clients.poll(view.isPaused() ? BUSY_POLL : IDLE_POLL);
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      try {
+        apply(ControlRecord.of(record));
+      } catch (RuntimeException e) {
+        // Nothing after a record that is not understood can be trusted.
+        leasedUntil = System.nanoTime();
+        clients.rewindTo(record);
+        throw e;
+      }
+      nextOffset = record.offset() + 1;
+    }
+    if (!records.isEmpty()) {
+      announce();
+    }
+    answer();
+  }
+
+  private void apply(ControlRecord record) {
+    ControlView next = view.after(record);
+    if (next.signal().id() != view.signal().id()) {
+      pausedAt = System.nanoTime();
+    }
+    view = next;
+    if (record.key().equals(Heartbeat.KEY)
+        && !record.isRemoval()
+        && !Heartbeat.of(record).activity().isEmpty()) {
+      toolSeenAt = System.nanoTime();
+    } else if (record.key().equals(Lease.PREFIX + holder)) {
+      if (record.isRemoval()) {
+        // The tool took this client for dead, and will not wait for it.
+        leasedUntil = System.nanoTime();
+        renewSoon();
+      } else {
+        confirm(Lease.of(record).serial());
+      }
+    }
+  }
+
+  private void confirm(long confirmed) {
+    Long sentAt = renewalTimes.get(confirmed);
+    renewalTimes.headMap(confirmed, true).clear();
+    if (sentAt != null) {
+      failure = null;
+      leasedUntil = sentAt + leaseDuration.toNanos();
+      confirmedSerial = confirmed;
+    }
+  }
+
+  private void answer() {
+    Signal signal = view.signal();
+    if (obeys < signal.id()
+        && confirmedSerial > 0
+        && (!view.isPaused()
+            || signal.inputs().stream()
+                .map(lanes::get)
+                .allMatch(lane -> lane == null || lane.isEmpty()))) {
+      obeys = signal.id();
+      // Only these signals wait for every client, and only the last for those of apps.
+      Signal.Stage stage = signal.stage();
+      if (stage == Signal.Stage.ANNOUNCE
+          || stage == Signal.Stage.COPY
+          || stage == Signal.Stage.PAUSE
+          || (stage == Signal.Stage.MOVE && !applications.isEmpty())) {
+        renew();
+      }
+    }
+    if (view.isPaused()
+        && confirmedSerial > 0
+        && abortedPause != signal.id()
+        && System.nanoTime() - pausedAt > Verdict.LONGEST_PAUSE.toNanos()) {
+      write(Verdict.abort(signal).toRecord());
+      abortedPause = signal.id();
+    }
+  }
+
+  private long renew() {
+    synchronized (renewing) {
+      renewedAt = System.nanoTime();
+      renewalTimes.put(++serial, renewedAt);
+      write(
+          new Lease(
+                  holder,
+                  serial,
+                  name,
+                  System.currentTimeMillis(),
+                  leaseDuration,
+                  obeys,
+                  lanes.keySet(),
+                  applications)
+              .toRecord());
+      return serial;
+    }
+  }
+
+  private void renewSoon() {
+    renewedAt = System.nanoTime() - leaseDuration.toNanos();
+  }
+
+  private void fail(KafkaException cause) {
+    if (failure == null) {
+      LOG.error("Cannot follow control topic {}: {}.", topic, explain(cause));
+    }
+    failure = cause;
+    announce();
+    LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+    renewSoon();
+  }
+
+  private void announce() {
+    synchronized (news) {
+      news.notifyAll();
+    }
+  }
+
+  /** Gives up the lease and ends this follower's threads. */
+  @Override
+  public void close() {
+    closed = true;
+    leasedUntil = System.nanoTime();
+    clients.wakeUp();
+    LockSupport.unpark(thread);
+    announce();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

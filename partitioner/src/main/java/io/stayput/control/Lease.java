@@ -1,0 +1,105 @@
+package io.stayput.control;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/**
+ * A client's promise: it places records only while it has read one of these back, written less than
+ * {@link #duration} ago, and so has seen everything before it in the log.
+ */
+public final class Lease {
+  public static final String PREFIX = "lease/";
+
+  private final String holder;
+  private final long serial;
+  private final String name;
+  private final long time;
+  private final Duration duration;
+  private final long obeys;
+  private final List<String> topics;
+  private final List<String> applications;
+
+  Lease(
+      String holder,
+      long serial,
+      String name,
+      long time,
+      Duration duration,
+      long obeys,
+      Collection<String> topics,
+      Collection<String> applications) {
+    this.holder = holder;
+    this.serial = serial;
+    this.name = name;
+    this.time = time;
+    this.duration = duration;
+    this.obeys = obeys;
+    this.topics = List.copyOf(new TreeSet<>(topics));
+    this.applications = List.copyOf(new TreeSet<>(applications));
+  }
+
+  public static Lease of(ControlRecord record) {
+    return new Lease(
+        record.key().substring(PREFIX.length()),
+        record.number("serial"),
+        record.text("name"),
+        record.number("time"),
+        Duration.ofMillis(record.number("duration.ms")),
+        record.number("obeys"),
+        record.list("topics"),
+        record.list("applications"));
+  }
+
+  ControlRecord toRecord() {
+    return new ControlRecord(
+        key(),
+        Map.of(
+            "serial", Long.toString(serial),
+            "name", name,
+            "time", Long.toString(time),
+            "duration.ms", Long.toString(duration.toMillis()),
+            "obeys", Long.toString(obeys),
+            "topics", ControlRecord.join(topics),
+            "applications", ControlRecord.join(applications)));
+  }
+
+  public String key() {
+    return PREFIX + holder;
+  }
+
+  long serial() {
+    return serial;
+  }
+
+  /** The client id, process and host, for people. */
+  public String name() {
+    return name;
+  }
+
+  /** The time since it was written, as far as the two clocks agree. */
+  public Duration age() {
+    return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - time));
+  }
+
+  public Duration duration() {
+    return duration;
+  }
+
+  /** The id of the signal that the client has complied with. For a pause, its sends have landed. */
+  public long obeys() {
+    return obeys;
+  }
+
+  /** The topics that it has written. */
+  public List<String> topics() {
+    return topics;
+  }
+
+  /** The Streams apps whose threads it serves. */
+  public List<String> applications() {
+    return applications;
+  }
+}

@@ -1,0 +1,76 @@
+package io.stayput.control;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+
+/** What one thread of a Streams app has done about a signal. */
+public final class MemberReport {
+  public static final String PREFIX = "member/";
+
+  private final String member;
+  private final String application;
+  private final boolean followsCluster;
+  private final long signal;
+  private final Map<TopicPartition, Long> reached;
+
+  /** {@code member} is the thread's member id in the app's group. */
+  public MemberReport(
+      String member,
+      String application,
+      boolean followsCluster,
+      long signal,
+      Map<TopicPartition, Long> reached) {
+    this.member = member;
+    this.application = application;
+    this.followsCluster = followsCluster;
+    this.signal = signal;
+    this.reached = Map.copyOf(reached);
+  }
+
+  public static String key(String member) {
+    return PREFIX + member;
+  }
+
+  public static MemberReport of(ControlRecord record) {
+    return new MemberReport(
+        record.key().substring(PREFIX.length()),
+        record.text("application"),
+        Boolean.parseBoolean(record.text("follows.cluster")),
+        record.number("signal"),
+        record.offsets("reached."));
+  }
+
+  public ControlRecord toRecord() {
+    Map<String, String> fields = new HashMap<>();
+    fields.put("application", application);
+    fields.put("follows.cluster", Boolean.toString(followsCluster));
+    fields.put("signal", Long.toString(signal));
+    ControlRecord.putOffsets(fields, "reached.", reached);
+    return new ControlRecord(key(member), fields);
+  }
+
+  public String member() {
+    return member;
+  }
+
+  public String application() {
+    return application;
+  }
+
+  /** Whether the app takes its layouts from the cluster, and not from its own config. */
+  public boolean followsCluster() {
+    return followsCluster;
+  }
+
+  /** The id of the signal whose assignment the thread has. */
+  public long signal() {
+    return signal;
+  }
+
+  /** Those of the signal's targets that the thread has processed and flushed up to. */
+  public Set<TopicPartition> reached() {
+    return reached.keySet();
+  }
+}

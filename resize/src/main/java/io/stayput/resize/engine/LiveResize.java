@@ -1,0 +1,166 @@
+package io.stayput.resize.engine;
+
+import io.stayput.control.ControlRecord;
+import io.stayput.control.RecordedLayout;
+import io.stayput.control.Signal;
+import io.stayput.placement.Layout;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.StoreMove;
+import io.stayput.resize.cluster.Topic;
+import io.stayput.resize.plan.Scope;
+import io.stayput.resize.state.StoreMover;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Performs a resize while producers write and apps run. Each step can be taken again after a crash.
+ */
+final class LiveResize {
+  /** A round of copying this short leaves little for the freeze. */
+  private static final Duration SHORT_ROUND = Duration.ofMillis(400);
+
+  private static final int MOST_ROUNDS = 10;
+
+  private final Session session;
+  private final ResizeRequest request;
+  private final Survey survey;
+  private final Run run;
+  private final Scope scope;
+  private final Signals signals;
+  private final Migration migration;
+  private final Release release;
+
+  LiveResize(Session session, ResizeRequest request, Survey survey, Run run) {
+    this.session = session;
+    this.request = request;
+    this.survey = survey;
+    this.run = run;
+    this.scope = run.journal().scope();
+    this.signals = new Signals(session, run);
+    this.migration = new Migration(session, survey.changelogs(), run, request.acceptInexact());
+    this.release = new Release(session, run);
+  }
+
+  List<StoreMove> perform() {
+    Cutter cutter = new Cutter(session, run, signals);
+    cutter.settlePause();
+    boolean cutBefore = !signals.current().cut().isEmpty();
+    if (!cutBefore) {
+      grow();
+      signals.send(Phase.COPY, signals.current().next(Signal.Stage.COPY), List.of());
+      if (survey.resumed()) {
+        survey.changelogs().catchUp("Reading the latest changes", run);
+        migration.undoCopies(survey.changelogs().settled(), scope.layout().fromCount(), false);
+      }
+      cutter.cut(this::copyAndWarmUp);
+    }
+    List<ControlRecord> cut = cutRecords();
+    // Once anything has been written to a used partition, no task may become active before the end.
+    if (!scope.sources().isEmpty() && run.journal().phase().compareTo(Phase.FREEZE) < 0) {
+      new Freezer(session, run, signals).drainAndFreeze(cut);
+      run.enter(Phase.FREEZE);
+    }
+    List<StoreMove> moves = migration.complete(cutBefore);
+    run.step("Releasing", 0);
+    release.finish(
+        Stream.concat(cut.stream(), signals.conclude(Signal.Stage.DONE).stream()).toList(),
+        scope.applications());
+    return moves;
+  }
+
+  private void grow() {
+    if (signals.current().stage() == Signal.Stage.ANNOUNCE) {
+      signals.send(Phase.GROW, signals.current(), pins());
+      signals.awaitClients("producers to answer, or their leases to run out", lease -> true);
+      signals.awaitMembers("the apps to answer", Set.of());
+      run.step("Growing the internal topics", 0);
+      session.topics().grow(scope.internalTopics(), scope.layout().toCount());
+      new InputGrowth(session, request, run).grow(scope.inputs());
+    }
+  }
+
+  /** Records each topic's layout and count as they are, so that followers ignore its growth. */
+  private List<ControlRecord> pins() {
+    Set<String> names = new TreeSet<>(scope.resizedTopics());
+    names.addAll(scope.allRepartitions());
+    List<ControlRecord> pins = new ArrayList<>();
+    for (Topic topic : session.topics().describe(names).values()) {
+      boolean resized = scope.resizedTopics().contains(topic.name());
+      if (session.control().layout(topic).isEmpty()
+          && (resized || topic.partitions() == scope.layout().toCount())) {
+        // One that is not resized would otherwise be taken for a follower of the inputs afterwards.
+        Layout layout =
+            resized
+                ? scope.changeOf(topic.name()).fromLayout()
+                : RecordedLayout.KAFKA_DEFAULT.withPartitions(topic.partitions());
+        pins.add(new RecordedLayout(topic.name(), topic.id(), layout).toRecord());
+      }
+    }
+    return pins;
+  }
+
+  /**
+   * Copies until little is left, and until the apps have kept up with their input and the copies.
+   */
+  private void copyAndWarmUp() {
+    int firstUnused = scope.layout().fromCount();
+    for (int round = 1; round <= MOST_ROUNDS && !scope.sources().isEmpty(); round++) {
+      long started = System.nanoTime();
+      migration.copyEarly(firstUnused);
+      Map<TopicPartition, Long> inputs =
+          readByApps(session.topics().endOffsets(scope.inputs()), scope, session);
+      Map<TopicPartition, Long> targets =
+          new HashMap<>(session.topics().endOffsets(scope.topics(Scope.Role.CHANGELOG)));
+      targets.keySet().removeIf(partition -> partition.partition() < firstUnused);
+      targets.putAll(inputs);
+      signals.send(signals.current().next(Signal.Stage.COPY, targets));
+      signals.awaitMembers("the apps to catch up and warm the new tasks", inputs.keySet());
+      if (round > 1 && System.nanoTime() - started < SHORT_ROUND.toNanos()) {
+        break;
+      }
+    }
+    // What has been written since the plan can still be refused at no cost.
+    survey.changelogs().interpret().forEach(StoreMover::refuseIfBuffering);
+  }
+
+  /** The inputs' new layouts and their cuts. */
+  private List<ControlRecord> cutRecords() {
+    List<ControlRecord> records = new ArrayList<>();
+    for (Topic topic : session.topics().describe(scope.inputs()).values()) {
+      records.add(
+          new RecordedLayout(topic.name(), topic.id(), scope.layout().toLayout()).toRecord());
+      records.add(release.cut(topic, signals.current().cut(), 0));
+    }
+    return records;
+  }
+
+  /** Those of the offsets that an app's active tasks can be asked to reach. */
+  static Map<TopicPartition, Long> readByApps(
+      Map<TopicPartition, Long> offsets, Scope scope, Session session) {
+    Set<String> read =
+        scope.sources().values().stream().flatMap(List::stream).collect(Collectors.toSet());
+    Map<TopicPartition, Long> targets = new HashMap<>(offsets);
+    targets
+        .entrySet()
+        .removeIf(
+            target ->
+                target.getValue() == 0
+                    || !read.contains(target.getKey().topic())
+                    || !isUsed(target.getKey(), scope, session));
+    return targets;
+  }
+
+  private static boolean isUsed(TopicPartition partition, Scope scope, Session session) {
+    return scope.resizedTopics().contains(partition.topic())
+        ? partition.partition() < scope.layout().fromCount()
+        : partition.partition() < session.control().view().usedPartitions(partition.topic());
+  }
+}

@@ -1,0 +1,106 @@
+package io.stayput.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import io.stayput.control.ControlView;
+import io.stayput.control.Signal;
+import io.stayput.placement.Layout;
+import io.stayput.placement.Placement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.errors.StreamsException;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a thread's records may be processed: those before the cut that it owns. */
+final class OwnershipGuard {
+  private final Member member;
+  private final Instance instance;
+  private final Map<Layout, Placement> placements = new HashMap<>();
+
+  OwnershipGuard(Member member, Instance instance) {
+    this.member = member;
+    this.instance = instance;
+  }
+
+  /** How many of the records, from the first, may be processed now. */
+  int passing(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
+    int count = passing(partition, records, instance.follower().view(), false);
+    // The record may be the first sign of a cut, which is in the control topic by now.
+    return count >= 0
+        ? count
+        : passing(partition, records, instance.follower().sync(Instance.PATIENCE), true);
+  }
+
+  /** Returns -1 for a misplaced record, unless the view is {@code certain}. */
+  private int passing(
+      TopicPartition partition,
+      List<ConsumerRecord<byte[], byte[]>> records,
+      ControlView view,
+      boolean certain) {
+    String topic = partition.topic();
+    Signal resize = member.resizeIn(view);
+    if (member.hasMissedFreeze(view)) {
+      return 0;
+    }
+    // Any other input stops where it is, or the repartition topics would never run empty.
+    boolean cut = !resize.cut().isEmpty() && !resize.repartitions().contains(topic);
+    long end = cut ? resize.cut().getOrDefault(partition, 0L) : Long.MAX_VALUE;
+    Layout layout = resize.from(topic) != null ? resize.from(topic) : recorded(topic, view);
+    Placement placement =
+        layout == null
+            ? null
+            : placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+    int count = 0;
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (record.offset() >= end) {
+        break;
+      }
+      if (placement != null
+          && record.key() != null
+          && placement.partition(record.key()) != record.partition()) {
+        if (certain) {
+          throw misplaced(record, requireNonNull(layout), placement, view);
+        }
+        return -1;
+      }
+      count++;
+    }
+    return count;
+  }
+
+  private @Nullable Layout recorded(String topic, ControlView view) {
+    if (!view.mentions(topic)) {
+      return null;
+    }
+    if (!instance.topicIds().containsKey(topic)) {
+      member.sources().identify(List.of(topic), view);
+    }
+    return view.layout(topic, instance.topicIds().getOrDefault(topic, ""));
+  }
+
+  private StreamsException misplaced(
+      ConsumerRecord<byte[], byte[]> record, Layout layout, Placement placement, ControlView view) {
+    boolean history =
+        view.cuts(record.topic(), instance.topicIds().getOrDefault(record.topic(), "")).stream()
+            .anyMatch(cut -> record.offset() < cut.offset(record.partition()));
+    return new StreamsException(
+        String.format(
+            Locale.ROOT,
+            "Stayput stopped the app: the record in topic %s, partition %d, at offset %d belongs in"
+                + " partition %d under the layout '%s', so its key's state is not here. %s",
+            record.topic(),
+            record.partition(),
+            record.offset(),
+            placement.partition(record.key()),
+            layout,
+            history
+                ? "It is from before the topic's last resize. Start the app at that resize's cut, which"
+                    + " 'stayput layout' shows."
+                : "Its producer does not follow that layout. Switch it to stayput.layout=cluster; then"
+                    + " send the record again, and move the app's offset past it."));
+  }
+}

@@ -1,0 +1,124 @@
+package io.stayput.streams;
+
+import io.stayput.control.ControlView;
+import io.stayput.control.Signal;
+import io.stayput.control.Wrapper;
+import io.stayput.placement.Layout;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsResult;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartitionInfo;
+
+/**
+ * The partition counts that Streams is shown while it assigns tasks: those of the recorded layouts.
+ * Topics grow one by one, and Streams dies on any mismatch, but the control topic changes at once.
+ */
+final class VisibleTopics {
+  private static final ThreadLocal<VisibleTopics> ASSIGNING = new ThreadLocal<>();
+
+  private final ControlView view;
+  private final Signal resize;
+
+  /** {@code resize} is the app's unfinished resize, or {@link Signal#NONE}. */
+  VisibleTopics(ControlView view, Signal resize) {
+    this.view = view;
+    this.resize = resize;
+  }
+
+  /** The partitions to show, or all if the topic has fewer. */
+  int count(String topic, String topicId) {
+    Layout from = resize.from(topic);
+    Layout to = resize.to(topic);
+    if (from != null && to != null && resize.stage() != Signal.Stage.ANNOUNCE) {
+      return Math.max(from.partitions().orElseThrow(), to.partitions().orElseThrow());
+    }
+    Layout recorded = view.layout(topic, topicId);
+    return recorded == null ? Integer.MAX_VALUE : recorded.partitions().orElseThrow();
+  }
+
+  /** The leader's metadata, which may be stale, with the partitions to show of {@code topics}. */
+  Cluster limit(Cluster metadata, Collection<TopicDescription> topics) {
+    Map<String, List<PartitionInfo>> partitions = new HashMap<>();
+    metadata.topics().forEach(topic -> partitions.put(topic, metadata.partitionsForTopic(topic)));
+    for (TopicDescription topic : topics) {
+      partitions.put(
+          topic.name(),
+          limit(topic).partitions().stream()
+              .map(partition -> info(topic.name(), partition))
+              .collect(Collectors.toList()));
+    }
+    return new Cluster(
+        metadata.clusterResource().clusterId(),
+        metadata.nodes(),
+        partitions.values().stream().flatMap(List::stream).collect(Collectors.toList()),
+        metadata.unauthorizedTopics(),
+        metadata.invalidTopics(),
+        metadata.internalTopics(),
+        metadata.controller());
+  }
+
+  private static PartitionInfo info(String topic, TopicPartitionInfo partition) {
+    return new PartitionInfo(
+        topic,
+        partition.partition(),
+        partition.leader(),
+        partition.replicas().toArray(Node[]::new),
+        partition.isr().toArray(Node[]::new));
+  }
+
+  private TopicDescription limit(TopicDescription topic) {
+    int count =
+        Math.min(count(topic.name(), topic.topicId().toString()), topic.partitions().size());
+    return new TopicDescription(
+        topic.name(),
+        topic.isInternal(),
+        topic.partitions().subList(0, count),
+        topic.authorizedOperations(),
+        topic.topicId());
+  }
+
+  /** Makes an assignment, during which this thread's admin clients show these counts too. */
+  <T> T showDuring(Supplier<T> assign) {
+    ASSIGNING.set(this);
+    try {
+      return assign.get();
+    } finally {
+      ASSIGNING.remove();
+    }
+  }
+
+  static Admin limit(Admin admin) {
+    return Wrapper.of(
+        Admin.class,
+        admin,
+        () -> {},
+        (method, arguments, call) -> {
+          Object result = call.get();
+          VisibleTopics visible = ASSIGNING.get();
+          return visible != null && result instanceof DescribeTopicsResult
+              ? visible.limit((DescribeTopicsResult) result)
+              : result;
+        });
+  }
+
+  private DescribeTopicsResult limit(DescribeTopicsResult result) {
+    if (result.topicNameValues() == null) {
+      return result;
+    }
+    Map<String, KafkaFuture<TopicDescription>> limited = new HashMap<>();
+    result
+        .topicNameValues()
+        .forEach((name, future) -> limited.put(name, future.thenApply(this::limit)));
+    return new DescribeTopicsResult(null, limited) {};
+  }
+}
