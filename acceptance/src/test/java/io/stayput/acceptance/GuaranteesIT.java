@@ -60,7 +60,8 @@ class GuaranteesIT {
     }
     damage.accept(damaged);
     others.addAll(damaged);
-    Outcome run = new Outcome(control.scenario(), control.workload(), others, control.snapshots());
+    Outcome run =
+        new Outcome(control.scenario(), control.eventCounts(), others, control.snapshots());
     List<Violation> violations = new ArrayList<>(Guarantees.inOrder(run));
     violations.addAll(Guarantees.nothingLost(run));
     violations.addAll(Guarantees.nothingRepeated(run));

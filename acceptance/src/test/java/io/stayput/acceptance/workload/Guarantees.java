@@ -132,8 +132,7 @@ public final class Guarantees {
     Map<String, List<Integer>> sequences =
         byKey(run, Feature.KEY_VALUE, result -> Integer.valueOf(result.value().split(" ", 2)[0]));
     List<Violation> violations = new ArrayList<>();
-    run.workload()
-        .eventCounts()
+    run.eventCounts()
         .forEach(
             (key, sent) -> {
               List<Integer> seen = sequences.getOrDefault(key, List.of());

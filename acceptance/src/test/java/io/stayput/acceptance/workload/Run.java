@@ -126,7 +126,7 @@ public final class Run {
     app.awaitCaughtUp();
     List<Result> results =
         TopicRecords.readAll(topics.results()).stream().map(Run::result).toList();
-    return new Outcome(scenario, workload, results, snapshots);
+    return new Outcome(scenario, workload.eventCounts(), results, snapshots);
   }
 
   private void takeSnapshot() {

@@ -6,6 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KeyValue;
@@ -56,14 +58,28 @@ public final class StoreContents {
    * Waits until every task is active somewhere, and reads its stores as of event time {@code now}.
    */
   static List<Entry> read(TestApp app, Scenario scenario, int partitions, long now) {
+    return read(app, scenario.features(), feature -> feature.stores, partitions, now);
+  }
+
+  /** Reads one key-value store. */
+  static List<Entry> read(TestApp app, String store, int partitions) {
+    return read(app, Set.of(Feature.KEY_VALUE), feature -> List.of(store), partitions, 0);
+  }
+
+  private static List<Entry> read(
+      TestApp app,
+      Set<Feature> features,
+      Function<Feature, List<String>> stores,
+      int partitions,
+      long now) {
     List<Entry> entries = new ArrayList<>();
     app.awaitThat(
         "serves all its stores",
         () -> {
           entries.clear();
           try {
-            for (Feature feature : scenario.features()) {
-              for (String name : feature.stores) {
+            for (Feature feature : features) {
+              for (String name : stores.apply(feature)) {
                 for (int partition = 0; partition < partitions; partition++) {
                   new StoreContents(feature, name, partition, now, entries).readFrom(app);
                 }

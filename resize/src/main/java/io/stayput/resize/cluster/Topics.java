@@ -1,5 +1,7 @@
 package io.stayput.resize.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.stayput.resize.Refusal;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,7 +26,6 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import static java.util.Objects.requireNonNull;
 
 /** Asks about topics and grows them. */
 public final class Topics {

@@ -94,6 +94,9 @@ final class Planner {
             .collect(Collectors.partitioningBy(store -> store.role() == Scope.Role.RECORDS));
     FinalResults finalResults =
         new FinalResults(resumed || request.acceptInexact() ? List.of() : apps);
+    if (journal.live()) {
+      finalResults.refuseLive(scope.topics(Scope.Role.CHANGELOG));
+    }
     Stores changelogs =
         new Stores(
             session,

@@ -10,6 +10,7 @@ import io.stayput.resize.store.WindowEnds;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +38,19 @@ public final class FinalResults {
     apps.forEach(app -> readCommits(app.group()));
     emitted.forEach(
         (topic, times) -> ends.put(topic, new WindowEnds(Collections.max(times.values()))));
+  }
+
+  /** Running tasks never stand at the same window, and after the cut it is too late to refuse. */
+  public void refuseLive(Collection<String> changelogs) {
+    for (String changelog : changelogs) {
+      if (emitted.containsKey(changelog)) {
+        throw new Refusal(
+            "%s emits final results, and running tasks close their windows at different moments, so"
+                + " a moved key could emit one twice. Stop the app and resize it then, use suppress(),"
+                + " or add --accept-inexact.",
+            changelog);
+      }
+    }
   }
 
   /** Takes each changelog record, on any thread. */

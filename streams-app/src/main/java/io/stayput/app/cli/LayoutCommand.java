@@ -15,7 +15,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-@Command(name = "layout", description = "Show a topic's recorded layout and its producers, or record its first layout.")
+@Command(
+    name = "layout",
+    description = "Show a topic's recorded layout and its producers, or record its first layout.")
 @SuppressWarnings("NullAway.Init") // Injected by picocli.
 final class LayoutCommand implements Runnable {
   @Spec private CommandSpec command;
@@ -27,7 +29,8 @@ final class LayoutCommand implements Runnable {
   @Option(
       names = "--set",
       paramLabel = "LAYOUT",
-      description = "Check this layout against the data and record it, for the internal topics of any --application-id too.")
+      description =
+          "Check this layout against the data and record it, for the internal topics of any --application-id too.")
   private @Nullable Layout layout;
 
   @Mixin private AppOptions apps;
@@ -41,23 +44,45 @@ final class LayoutCommand implements Runnable {
   public void run() {
     Layout first = layout;
     if (first == null && (execute || !apps.ids().isEmpty())) {
-      throw new ParameterException(command.commandLine(), "--execute and --application-id go with --set LAYOUT.");
+      throw new ParameterException(
+          command.commandLine(), "--execute and --application-id go with --set LAYOUT.");
     }
     Hints hints = apps.hints(Set.of());
-    TopicLayout shown = engine.call(output, it -> first == null ? it.layout(topic) : it.recordLayout(topic, first, apps.ids(), hints, execute));
+    TopicLayout shown =
+        engine.call(
+            output,
+            it ->
+                first == null
+                    ? it.layout(topic)
+                    : it.recordLayout(topic, first, apps.ids(), hints, execute));
     output.print(shown, out -> print(shown, out));
   }
 
   private void print(TopicLayout shown, PrintWriter out) {
     out.printf("Topic:      %s, %d partitions%n", shown.topic(), shown.partitions());
-    out.println("Layout:     " + (shown.layout().isEmpty() ? "none recorded, so Kafka's own placement holds" : shown.layout()));
+    out.println(
+        "Layout:     "
+            + (shown.layout().isEmpty()
+                ? "none recorded, so Kafka's own placement holds"
+                : shown.layout()));
     shown.alongWith().forEach(other -> out.println("Also for:   " + other));
     if (!shown.cut().isEmpty()) {
-      out.println("Last cut:   " + IntStream.range(0, shown.cut().size()).mapToObj(p -> p + "@" + shown.cut().get(p)).collect(Collectors.joining(" ")));
+      out.println(
+          "Last cut:   "
+              + IntStream.range(0, shown.cut().size())
+                  .mapToObj(p -> p + "@" + shown.cut().get(p))
+                  .collect(Collectors.joining(" ")));
     }
-    out.println("Producers:  " + (shown.producers().isEmpty() ? "none that follows the cluster" : String.join("\n            ", shown.producers())));
+    out.println(
+        "Producers:  "
+            + (shown.producers().isEmpty()
+                ? "none that follows the cluster"
+                : String.join("\n            ", shown.producers())));
     if (layout != null) {
-      out.println(execute ? "It fits the data, and is recorded." : "It fits the data. Nothing has changed. Add --execute to record it.");
+      out.println(
+          execute
+              ? "It fits the data, and is recorded."
+              : "It fits the data. Nothing has changed. Add --execute to record it.");
     }
   }
 }

@@ -25,16 +25,10 @@ final class ResizeCommand implements Runnable {
   @Spec private CommandSpec command;
   @Mixin private EngineOptions engine;
 
-  @Option(
-      names = "--topic",
-      paramLabel = "TOPIC",
-      description = "A topic to resize. Repeatable.")
+  @Option(names = "--topic", paramLabel = "TOPIC", description = "A topic to resize. Repeatable.")
   private List<String> topics = new ArrayList<>();
 
-  @Option(
-      names = "--partitions",
-      paramLabel = "N",
-      description = "The count afterwards.")
+  @Option(names = "--partitions", paramLabel = "N", description = "The count afterwards.")
   private @Nullable Integer partitions;
 
   @Option(
@@ -94,7 +88,9 @@ final class ResizeCommand implements Runnable {
       description = "Finish although records already written rule out an exact result.")
   private boolean acceptInexact;
 
-  @Option(names = "--abort", description = "Back out of the unfinished live resize, which works until its cut.")
+  @Option(
+      names = "--abort",
+      description = "Back out of the unfinished live resize, which works until its cut.")
   private boolean abort;
 
   @Option(names = "--execute", description = "Do it. Without this, nothing changes.")
@@ -128,7 +124,10 @@ final class ResizeCommand implements Runnable {
 
   private ResizeRequest request() {
     if (topics.isEmpty() || partitions == null) {
-      throw new ParameterException(command.commandLine(), "Missing required option: " + (topics.isEmpty() ? "'--topic=TOPIC'" : "'--partitions=N'"));
+      throw new ParameterException(
+          command.commandLine(),
+          "Missing required option: "
+              + (topics.isEmpty() ? "'--topic=TOPIC'" : "'--partitions=N'"));
     }
     try {
       return ResizeRequest.of(topics, partitions)

@@ -62,9 +62,13 @@ final class ResizeText {
   static void printAbort(Status status, PrintWriter out) {
     String topics = String.join(", ", status.topics());
     if (status.finished()) {
-      out.printf("Aborted. %s keeps the layout '%s'; partitions that were added stay unused.%n", topics, status.from());
+      out.printf(
+          "Aborted. %s keeps the layout '%s'; partitions that were added stay unused.%n",
+          topics, status.from());
     } else {
-      out.printf("%s can go back to '%s'. Nothing has changed. Add --execute to do it.%n", topics, status.from());
+      out.printf(
+          "%s can go back to '%s'. Nothing has changed. Add --execute to do it.%n",
+          topics, status.from());
     }
   }
 

@@ -34,7 +34,8 @@ final class StatusCommand implements Runnable {
     out.printf("Layout:  from '%s' to '%s'%n", status.from(), status.to());
     out.println("Phase:   " + status.phase());
     if (status.appsHeld()) {
-      out.println("The apps are frozen at the cut: they process no new records until this resize is finished.");
+      out.println(
+          "The apps are frozen at the cut: they process no new records until this resize is finished.");
     }
     if (status.running()) {
       out.println("Now:     " + status.waitingFor());
