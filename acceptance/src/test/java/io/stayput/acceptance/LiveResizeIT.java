@@ -34,7 +34,6 @@ class LiveResizeIT {
                 "2m",
                 "--execute",
                 "--json");
-        System.out.println(run.json().get("steps"));
 
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(run.json().get("to").asText())
