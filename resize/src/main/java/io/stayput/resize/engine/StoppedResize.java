@@ -5,8 +5,6 @@ import io.stayput.control.Signal;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.GroupLock;
-import io.stayput.resize.cluster.Names;
-import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
