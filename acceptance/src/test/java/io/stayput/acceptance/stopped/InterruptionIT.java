@@ -14,11 +14,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -160,14 +159,7 @@ class InterruptionIT {
 
   @Test
   void compactionOfTheOriginalsAndTheirTombstonesLosesNothing() {
-    site.fill(site.input, "jump", 2, Map.of());
-    site.commit(site.app, site.input);
-    site.fill(
-        site.changelog,
-        "jump",
-        2,
-        Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
-    ResizeRequest request = site.request(3).withLayout(Layout.parse("jump"));
+    ResizeRequest request = plantEagerlyCompacted();
     assertThatThrownBy(
             () ->
                 site.resize(
@@ -181,28 +173,47 @@ class InterruptionIT {
 
     setTombstoneLife("0");
     Site.fails(site.tryResize(3), "Raise its delete.retention.ms");
+    awaitOldPartitions(
+        old -> old.size() < Site.KEYS && old.stream().allMatch(record -> record.value() != null));
+    setTombstoneLife("86400000");
+
+    site.resize(3, "--layout", "jump");
+    Site.assertHolds(site.changelog, "jump", 3, "a");
+  }
+
+  @Test
+  void compactionBetweenTheTombstonesAndTheirCheckLosesNothing() {
+    site.resize(
+        plantEagerlyCompacted(),
+        Site.at("Verifying", () -> awaitOldPartitions(old -> old.size() == Site.KEYS)));
+
+    Site.assertHolds(site.changelog, "jump", 3, "a");
+  }
+
+  private ResizeRequest plantEagerlyCompacted() {
+    site.fill(site.input, "jump", 2, Map.of());
+    site.commit(site.app, site.input);
+    site.fill(
+        site.changelog,
+        "jump",
+        2,
+        Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
+    return site.request(3).withLayout(Layout.parse("jump"));
+  }
+
+  private void awaitOldPartitions(Predicate<List<ConsumerRecord<String, String>>> compacted) {
     await()
         .atMost(Duration.ofMinutes(1))
         .until(
             () -> {
               // Only a later record closes a segment, and so lets the cleaner at it.
-              site.send(
-                  IntStream.range(0, 2)
-                      .mapToObj(
-                          p ->
-                              new ProducerRecord<String, String>(site.changelog, p, "filler", null))
-                      .toList());
-              List<ConsumerRecord<String, String>> old =
+              site.put(site.changelog, 0, "filler", null);
+              site.put(site.changelog, 1, "filler", null);
+              return compacted.test(
                   TopicRecords.readAll(site.changelog).stream()
                       .filter(record -> record.partition() < 2 && !record.key().equals("filler"))
-                      .toList();
-              return old.size() < Site.KEYS
-                  && old.stream().allMatch(record -> record.value() != null);
+                      .toList());
             });
-    setTombstoneLife("86400000");
-
-    site.resize(3, "--layout", "jump");
-    Site.assertHolds(site.changelog, "jump", 3, "a");
   }
 
   private void setTombstoneLife(String millis) {

@@ -22,7 +22,8 @@ class KillIT {
     "Copying, 700",
     "Reading the copies, 0",
     "Tombstoning, 100",
-    "Verifying, 0"
+    "Verifying, 0",
+    "Waiting for someone, 0"
   })
   void theSameCommandFinishesAfterKill9At(String step, long laterMillis) throws Exception {
     Site site = new Site().plant("murmur2", 3);
