@@ -12,6 +12,11 @@ import io.stayput.resize.Status;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.TopicLayout;
 import io.stayput.resize.Verification;
+import io.stayput.resize.audit.Audit;
+import io.stayput.resize.audit.AuditRequest;
+import io.stayput.resize.audit.Auditor;
+import io.stayput.resize.audit.Sampler;
+import io.stayput.resize.audit.TopicSample;
 import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.ControlLog;
@@ -152,6 +157,25 @@ public final class Engine implements AutoCloseable {
         session ->
             new LayoutRecorder(session, progress)
                 .record(topic, layout, applications, hints, execute));
+  }
+
+  /** Names the layout that wrote each topic, from a sample of it. Changes nothing. */
+  public Audit audit(AuditRequest request) {
+    return inSession(
+        Long.MAX_VALUE,
+        READ_TIMEOUT,
+        session ->
+            new Auditor(sampler(session), session.groups(), control.refresh(), request).audit());
+  }
+
+  /** Reads about this many of a topic's newest records. */
+  public TopicSample sample(String topic, int records) {
+    return inSession(
+        Long.MAX_VALUE, READ_TIMEOUT, session -> sampler(session).sample(topic, records));
+  }
+
+  private Sampler sampler(Session session) {
+    return new Sampler(session.topics(), session.reader(), progress);
   }
 
   /** The phase of the latest resize, and what it waits for. */

@@ -2,10 +2,12 @@ package io.stayput.resize.store;
 
 import io.stayput.placement.Placement;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The changelog key formats of Kafka Streams' own stores. */
 public enum StoreKind implements KeyReading {
@@ -52,9 +54,16 @@ public enum StoreKind implements KeyReading {
 
   @Override
   public int place(byte[] key, Placement placement) {
-    return key.length >= before + after && wellFormed.test(key)
-        ? placement.partition(key, before, length(key))
-        : UNREADABLE;
+    return isReadable(key) ? placement.partition(key, before, length(key)) : UNREADABLE;
+  }
+
+  /** A copy of the part of the key that decides its partition, or null if it is of another kind. */
+  public byte @Nullable [] recordKey(byte[] key) {
+    return isReadable(key) ? Arrays.copyOfRange(key, before, before + length(key)) : null;
+  }
+
+  private boolean isReadable(byte[] key) {
+    return key.length >= before + after && wellFormed.test(key);
   }
 
   @Override

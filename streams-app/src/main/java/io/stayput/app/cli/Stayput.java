@@ -24,6 +24,7 @@ import picocli.CommandLine.TypeConversionException;
       MeasureCommand.class,
       LocateCommand.class,
       LayoutCommand.class,
+      AuditCommand.class,
       ResizeCommand.class,
       StatusCommand.class,
       VerifyCommand.class,

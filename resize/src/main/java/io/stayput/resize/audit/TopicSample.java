@@ -1,0 +1,84 @@
+package io.stayput.resize.audit;
+
+import io.stayput.placement.Placement;
+import io.stayput.resize.store.StoreKind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.kafka.common.utils.Bytes;
+
+/**
+ * The newest records of a topic: the same share of each partition, so that counts stand for
+ * traffic.
+ *
+ * @param sightings each key once for every partition that it was found in, empty keys included
+ * @param records how many were read from each partition, with a key or without
+ * @param oldest for each partition that has records, the time of its first, sampled or not
+ */
+public record TopicSample(
+    String topic,
+    List<Sighting> sightings,
+    List<Long> records,
+    long nullKeys,
+    Map<Integer, Long> oldest) {
+  public static final int DEFAULT_RECORDS = 100_000;
+
+  /** The sample's keys are held in memory. */
+  public static final int MAX_RECORDS = 5_000_000;
+
+  /**
+   * One key's records in one partition.
+   *
+   * @param newest their highest timestamp
+   * @param deleted whether the last is a tombstone
+   */
+  public record Sighting(Bytes key, int partition, long records, long newest, boolean deleted) {
+    Sighting plus(Sighting later) {
+      return new Sighting(
+          key, partition, records + later.records, Math.max(newest, later.newest), later.deleted);
+    }
+
+    boolean fits(Placement placement) {
+      return placement.partition(key.get()) == partition;
+    }
+  }
+
+  public int partitions() {
+    return records.size();
+  }
+
+  /** When the first record reached a partition beyond the first {@code count}, if one has. */
+  OptionalLong firstBeyond(int count) {
+    return oldest.entrySet().stream()
+        .filter(first -> first.getKey() >= count)
+        .mapToLong(Map.Entry::getValue)
+        .min();
+  }
+
+  /**
+   * The sightings that say something about a layout, with the keys read as {@code kind}, or none if
+   * a key cannot be. A key's many windows are one piece of evidence. An empty key is none, since
+   * librdkafka places it at random.
+   */
+  List<Sighting> evidence(StoreKind kind) {
+    Map<List<Object>, Sighting> merged = new LinkedHashMap<>();
+    for (Sighting seen : sightings) {
+      byte[] key = kind.recordKey(seen.key().get());
+      if (key == null) {
+        return List.of();
+      }
+      if (key.length > 0) {
+        Sighting inner =
+            new Sighting(Bytes.wrap(key), seen.partition(), seen.records(), seen.newest(), false);
+        merged.merge(List.of(inner.key(), inner.partition()), inner, Sighting::plus);
+      }
+    }
+    return List.copyOf(merged.values());
+  }
+
+  TopicSample withoutDeleted() {
+    List<Sighting> live = sightings.stream().filter(seen -> !seen.deleted()).toList();
+    return new TopicSample(topic, live, records, nullKeys, oldest);
+  }
+}
