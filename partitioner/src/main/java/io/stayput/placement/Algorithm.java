@@ -42,12 +42,34 @@ enum Algorithm {
     return formula != null;
   }
 
-  int maxPartitions(int vnodes) {
+  void checkTakes(Option option) {
+    if (option == Option.VNODES && this != RING) {
+      throw Syntax.refusal("only ring has vnodes");
+    }
+    if (option == Option.ADOPT && isFormula()) {
+      throw Syntax.refusal("%s moves most keys on growth, so it cannot adopt a topic", text());
+    }
+  }
+
+  Placement placement(int partitions, Options options) {
+    if (isFormula()) {
+      return modulo(partitions);
+    }
+    Adoption adoption = options.adoption().orElse(null);
+    if (adoption == null) {
+      return consistent(partitions, options.vnodes());
+    }
+    return partitions == adoption.count()
+        ? adoption.placement()
+        : new Adopted(adoption.placement(), consistent(partitions, options.vnodes()));
+  }
+
+  int maxPartitions(Options options) {
     switch (this) {
       case SLOTS:
         return Slots.MAX_PARTITIONS;
       case RING:
-        return Ring.MAX_NODES / vnodes;
+        return Ring.MAX_NODES / options.vnodes();
       default:
         return Integer.MAX_VALUE;
     }

@@ -17,18 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Layout {
   private final Algorithm algorithm;
-  private final int vnodes;
-  private final @Nullable Adoption adoption;
-  private final OptionalInt partitions;
+  private final Options options;
   private final String text;
 
   /** Only the parser makes layouts, so every one has passed the same checks. */
-  Layout(Algorithm algorithm, int vnodes, @Nullable Adoption adoption, OptionalInt partitions) {
+  Layout(Algorithm algorithm, Options options) {
     this.algorithm = algorithm;
-    this.vnodes = vnodes;
-    this.adoption = adoption;
-    this.partitions = partitions;
-    this.text = format(adoption == null ? null : adoption.toString(), partitions);
+    this.options = options;
+    this.text = algorithm.text() + options;
   }
 
   /**
@@ -57,16 +53,7 @@ public final class Layout {
    *     or is more than the algorithm takes
    */
   public Placement placement(int partitionCount) {
-    int used = usedPartitions(partitionCount);
-    if (algorithm.isFormula()) {
-      return algorithm.modulo(used);
-    }
-    if (adoption == null) {
-      return algorithm.consistent(used, vnodes);
-    }
-    return used == adoption.count()
-        ? adoption.placement()
-        : new Adopted(adoption.placement(), algorithm.consistent(used, vnodes));
+    return algorithm.placement(usedPartitions(partitionCount), options);
   }
 
   private int usedPartitions(int partitionCount) {
@@ -74,14 +61,14 @@ public final class Layout {
       throw new IllegalArgumentException(
           "The partition count must be at least 1, not " + partitionCount + ".");
     }
-    int used = partitions.orElse(partitionCount);
+    int used = partitions().orElse(partitionCount);
     if (used > partitionCount) {
       throw new IllegalArgumentException(
           String.format(
               "Layout '%s' needs %s partitions, but the topic has %s. Grow the topic first.",
               this, used, partitionCount));
     }
-    int limit = algorithm.maxPartitions(vnodes);
+    int limit = algorithm.maxPartitions(options);
     if (used > limit) {
       throw new IllegalArgumentException(
           String.format(
@@ -98,12 +85,12 @@ public final class Layout {
 
   /** Returns whether this layout continues an existing topic, with {@code adopt=}. */
   public boolean isAdopted() {
-    return adoption != null;
+    return options.has(Option.ADOPT);
   }
 
   /** Returns the N of {@code partitions=N}, or nothing if the layout uses all of a topic. */
   public OptionalInt partitions() {
-    return partitions;
+    return options.partitions();
   }
 
   /**
@@ -112,12 +99,12 @@ public final class Layout {
    * @throws IllegalArgumentException if the count is not positive or more than the algorithm takes
    */
   public Layout withPartitions(int count) {
-    return parse(format(adoption == null ? null : adoption.toString(), OptionalInt.of(count)));
+    return with(Option.PARTITIONS, count);
   }
 
   /** Returns this layout on all of a topic's partitions. */
   public Layout withoutPartitions() {
-    return new Layout(algorithm, vnodes, adoption, OptionalInt.empty());
+    return new Layout(algorithm, options.with(Option.PARTITIONS, null));
   }
 
   /**
@@ -128,20 +115,17 @@ public final class Layout {
    *     {@link #formulas()}, on {@code count} partitions if it names a number
    */
   public Layout adopting(Layout formula, int count) {
-    if (formula.partitions.orElse(count) != count) {
+    if (formula.partitions().orElse(count) != count) {
       throw new IllegalArgumentException(
           String.format(
               "Cannot adopt '%s' at %s partitions. Adopt it at the count that it names.",
               formula, count));
     }
-    return parse(format(formula.algorithm.text() + ":" + count, partitions));
+    return with(Option.ADOPT, formula.algorithm.text() + ":" + count);
   }
 
-  private String format(@Nullable String adopt, OptionalInt used) {
-    return algorithm.text()
-        + (vnodes == Ring.DEFAULT_VNODES ? "" : " vnodes=" + vnodes)
-        + (adopt == null ? "" : " adopt=" + adopt)
-        + (used.isPresent() ? " partitions=" + used.getAsInt() : "");
+  Layout with(Option option, @Nullable Object value) {
+    return parse(algorithm.text() + options.with(option, value));
   }
 
   @Override
