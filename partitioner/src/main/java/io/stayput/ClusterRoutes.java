@@ -98,7 +98,8 @@ final class ClusterRoutes implements AutoCloseable {
     }
 
     private @Nullable Layout recorded(String topic, Cluster cluster) {
-      return config.followsCluster(topic)
+      // An app with the supplier may change its placement only when its state has moved.
+      return shared || config.followsCluster(topic)
           ? view.layout(topic, cluster.topicId(topic).toString())
           : null;
     }

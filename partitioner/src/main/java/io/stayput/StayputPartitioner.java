@@ -1,5 +1,6 @@
 package io.stayput;
 
+import io.stayput.control.Follower;
 import java.util.Map;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
@@ -26,7 +27,7 @@ public final class StayputPartitioner implements Partitioner {
   public void configure(Map<String, ?> settings) {
     LayoutConfig layouts = LayoutConfig.of(settings);
     routes = new Routes((topic, cluster) -> layouts.layoutOf(topic), new Batching(settings));
-    if (layouts.followsCluster()) {
+    if (layouts.followsCluster() || Follower.offered().isPresent()) {
       clusterRoutes = new ClusterRoutes(settings, layouts, routes);
     }
   }

@@ -20,6 +20,12 @@ public final class TestCluster {
               "group.streams.heartbeat.interval.ms",
               "200",
               "group.streams.assignment.interval.ms",
+              "0",
+              "group.consumer.min.heartbeat.interval.ms",
+              "200",
+              "group.consumer.heartbeat.interval.ms",
+              "200",
+              "group.consumer.assignment.interval.ms",
               "0"));
   private static final Admin ADMIN = Admin.create(clientConfig());
   private static final AtomicInteger NAMES = new AtomicInteger();

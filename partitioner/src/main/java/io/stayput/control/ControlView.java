@@ -3,10 +3,11 @@ package io.stayput.control;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.placement.Layout;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,9 @@ import org.jspecify.annotations.Nullable;
  * in this one way, from the whole log or from a compacted one, so they agree on who won a race.
  */
 public final class ControlView {
-  public static final ControlView EMPTY =
-      new ControlView(Map.of(), Map.of(), Signal.NONE, null, Map.of());
+  public static final ControlView EMPTY = new ControlView(Facts.NONE, Signal.NONE, null, Map.of());
 
-  private final Map<String, RecordedLayout> layouts;
-  private final Map<String, Cut> cuts;
+  private final Facts facts;
   private final Signal written;
   private final @Nullable Verdict verdict;
   private final Map<String, Long> freezes;
@@ -28,13 +27,8 @@ public final class ControlView {
   private final boolean paused;
 
   private ControlView(
-      Map<String, RecordedLayout> layouts,
-      Map<String, Cut> cuts,
-      Signal written,
-      @Nullable Verdict verdict,
-      Map<String, Long> freezes) {
-    this.layouts = layouts;
-    this.cuts = cuts;
+      Facts facts, Signal written, @Nullable Verdict verdict, Map<String, Long> freezes) {
+    this.facts = facts;
     this.written = written;
     this.verdict = verdict;
     this.freezes = freezes;
@@ -46,45 +40,26 @@ public final class ControlView {
   /** The view after one more record: this very one if the record changes nothing. */
   public ControlView after(ControlRecord record) {
     String key = record.key();
-    if (key.startsWith(RecordedLayout.PREFIX)) {
-      String topic = key.substring(RecordedLayout.PREFIX.length());
-      return new ControlView(
-          with(layouts, topic, record.isRemoval() ? null : RecordedLayout.of(record)),
-          cuts,
-          written,
-          verdict,
-          freezes);
-    }
-    if (key.startsWith(Cut.PREFIX)) {
-      return new ControlView(
-          layouts,
-          with(cuts, key, record.isRemoval() ? null : Cut.of(record)),
-          written,
-          verdict,
-          freezes);
+    Facts next = facts.after(record);
+    if (!next.equals(facts)) {
+      return new ControlView(next, written, verdict, freezes);
     }
     if (record.isRemoval()) {
       return this;
     }
     if (key.equals(Signal.KEY)) {
-      Signal next = Signal.of(record);
+      Signal later = Signal.of(record);
       Map<String, Long> frozen = new HashMap<>(freezes);
-      next.applications().forEach(app -> frozen.merge(app, next.freeze(), Math::max));
-      return new ControlView(layouts, cuts, next, verdict, frozen);
+      later.applications().forEach(app -> frozen.merge(app, later.freeze(), Math::max));
+      return new ControlView(facts, later, verdict, frozen);
     }
     if (key.startsWith(Verdict.PREFIX)) {
-      Verdict next = Verdict.of(record);
-      return verdict != null && verdict.pause() >= next.pause()
+      Verdict later = Verdict.of(record);
+      return verdict != null && verdict.pause() >= later.pause()
           ? this
-          : new ControlView(layouts, cuts, written, next, freezes);
+          : new ControlView(facts, written, later, freezes);
     }
     return this;
-  }
-
-  private static <V> Map<String, V> with(Map<String, V> map, String key, @Nullable V value) {
-    Map<String, V> copy = new HashMap<>(map);
-    copy.compute(key, (same, old) -> value);
-    return copy;
   }
 
   /** The latest signal, with the cut as soon as a verdict has made one. */
@@ -99,35 +74,58 @@ public final class ControlView {
 
   /** The layout by which producers place the topic's records now, or null if none is recorded. */
   public @Nullable Layout layout(String topic, String topicId) {
-    RecordedLayout recorded = layouts.get(topic);
+    RecordedLayout recorded = facts.layouts.get(topic);
     if (recorded == null || !isSameTopic(recorded.topicId(), topicId)) {
       return null;
     }
     // The record of the new layout follows the verdict, and may not be there yet.
-    boolean justCut =
-        signal.stage() == Signal.Stage.PAUSE
-            && !signal.cut().isEmpty()
-            && signal.inputs().contains(topic);
-    return justCut ? signal.to(topic) : recorded.layout();
+    return isJustCut(topic) ? signal.to(topic) : recorded.layout();
+  }
+
+  private boolean isJustCut(String topic) {
+    return signal.stage() == Signal.Stage.PAUSE
+        && !signal.cut().isEmpty()
+        && signal.inputs().contains(topic);
   }
 
   /** Whether a layout is recorded under this name, be it for an earlier topic. */
   public boolean mentions(String topic) {
-    return layouts.containsKey(topic);
+    return facts.layouts.containsKey(topic);
   }
 
   /** How many partitions the layout recorded under this name uses, or all if there is none. */
   public int usedPartitions(String topic) {
-    RecordedLayout recorded = layouts.get(topic);
+    RecordedLayout recorded = facts.layouts.get(topic);
     return recorded == null ? Integer.MAX_VALUE : recorded.layout().partitions().orElseThrow();
   }
 
   /** The topic's cuts, oldest first. */
   public List<Cut> cuts(String topic, String topicId) {
+    Map<Long, Cut> cuts = new TreeMap<>();
+    RecordedLayout recorded = facts.layouts.get(topic);
+    if (recorded != null && isJustCut(topic)) {
+      cuts.put(signal.resize(), Cut.of(signal, topic, recorded.topicId()));
+    }
+    facts.cuts.values().stream()
+        .filter(cut -> cut.topic().equals(topic))
+        .forEach(cut -> cuts.put(cut.resize(), cut));
     return cuts.values().stream()
-        .filter(cut -> cut.topic().equals(topic) && isSameTopic(cut.topicId(), topicId))
-        .sorted(Comparator.comparingLong(Cut::resize))
+        .filter(cut -> isSameTopic(cut.topicId(), topicId))
         .collect(Collectors.toList());
+  }
+
+  /** The stretches of the topic whose misplaced records have been sent again. */
+  public List<Reroute> reroutes(String topic, String topicId) {
+    return facts.reroutes.isEmpty()
+        ? List.of()
+        : facts.reroutes.values().stream()
+            .filter(
+                reroute -> reroute.topic().equals(topic) && isSameTopic(reroute.topicId(), topicId))
+            .collect(Collectors.toList());
+  }
+
+  public Optional<AppCounts> counts(String application) {
+    return Optional.ofNullable(facts.counts.get(application));
   }
 
   /** The assignment that last froze the app. A thread with an older one has missed a resize. */

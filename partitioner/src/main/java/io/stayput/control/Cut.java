@@ -1,9 +1,13 @@
 package io.stayput.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.stayput.placement.Layout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Where a topic went from one layout to the next: the first offset of {@code to} in each partition.
@@ -46,6 +50,23 @@ public final class Cut {
         Layout.parse(record.text("to")),
         record.list("offsets").stream().map(Long::valueOf).collect(Collectors.toList()),
         record.number("exact.after"));
+  }
+
+  /** The cut that a signal has made in one of its inputs. */
+  public static Cut of(Signal signal, String topic, String topicId) {
+    List<Long> offsets = new ArrayList<>();
+    for (Long offset;
+        (offset = signal.cut().get(new TopicPartition(topic, offsets.size()))) != null; ) {
+      offsets.add(offset);
+    }
+    return new Cut(
+        topic,
+        topicId,
+        signal.resize(),
+        requireNonNull(signal.from(topic)),
+        requireNonNull(signal.to(topic)),
+        offsets,
+        0);
   }
 
   public ControlRecord toRecord() {

@@ -50,6 +50,7 @@ public final class Follower implements AutoCloseable {
   private final Thread thread;
   private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
   private final Set<String> applications = ConcurrentHashMap.newKeySet();
+  private final Set<String> groups = ConcurrentHashMap.newKeySet();
   private final NavigableMap<Long, Long> renewalTimes = new ConcurrentSkipListMap<>();
   private final Object renewing = new Object();
   private final Object news = new Object();
@@ -108,6 +109,16 @@ public final class Follower implements AutoCloseable {
     return view;
   }
 
+  /** As {@link #current}, and waits for the verdict on any pause. */
+  public ControlView settled(Duration limit) {
+    ControlView settled = current(limit);
+    while (settled.isPaused()) {
+      await(() -> !view.isPaused(), limit);
+      settled = current(limit);
+    }
+    return settled;
+  }
+
   /** A view with everything that was written before this call. */
   public ControlView sync(Duration limit) {
     current(limit);
@@ -161,6 +172,13 @@ public final class Follower implements AutoCloseable {
   /** Notes in the lease that this follower serves the app's threads. */
   public void serve(String application) {
     if (applications.add(application)) {
+      renewSoon();
+    }
+  }
+
+  /** Notes in the lease that this follower keeps a member of the group at each cut. */
+  public void readFor(String group) {
+    if (groups.add(group)) {
       renewSoon();
     }
   }
@@ -334,7 +352,8 @@ public final class Follower implements AutoCloseable {
                   leaseDuration,
                   obeys,
                   lanes.keySet(),
-                  applications)
+                  applications,
+                  groups)
               .toRecord());
       return serial;
     }

@@ -21,6 +21,9 @@ public final class Holdback {
   private final Consumer<?, ?> consumer;
   private final Set<TopicPartition> held = new HashSet<>();
 
+  /** The held partitions that the user has paused too. */
+  private final Set<TopicPartition> alsoPaused = new HashSet<>();
+
   public Holdback(Consumer<?, ?> consumer) {
     this.consumer = consumer;
   }
@@ -53,7 +56,25 @@ public final class Holdback {
     stops.forEach(consumer::seek);
     consumer.pause(stops.keySet());
     held.addAll(stops.keySet());
+    alsoPaused.removeAll(stops.keySet());
     return rebuild(records, passed, stops);
+  }
+
+  /** The records without those that {@code unwanted} picks, which count as read. */
+  public static <K, V> ConsumerRecords<K, V> without(
+      ConsumerRecords<K, V> records, java.util.function.Predicate<ConsumerRecord<K, V>> unwanted) {
+    Map<TopicPartition, List<ConsumerRecord<K, V>>> kept = new HashMap<>();
+    records
+        .partitions()
+        .forEach(
+            partition ->
+                kept.put(
+                    partition,
+                    records.records(partition).stream()
+                        .filter(unwanted.negate())
+                        .collect(Collectors.toList())));
+    kept.values().removeIf(List::isEmpty);
+    return rebuild(records, kept, Map.of());
   }
 
   @SuppressWarnings({"deprecation", "removal"})
@@ -74,8 +95,32 @@ public final class Holdback {
     return held.contains(partition);
   }
 
+  /** Lets go of the held partitions that {@code chosen} picks. */
+  public void release(java.util.function.Predicate<TopicPartition> chosen) {
+    Set<TopicPartition> released = held.stream().filter(chosen).collect(Collectors.toSet());
+    held.removeAll(released);
+    released.removeIf(alsoPaused::remove);
+    if (!released.isEmpty()) {
+      released.retainAll(consumer.assignment());
+      consumer.resume(released);
+    }
+  }
+
+  public void pause(Collection<TopicPartition> partitions) {
+    consumer.pause(partitions);
+    partitions.stream().filter(this::holds).forEach(alsoPaused::add);
+  }
+
+  /** The partitions that the user has paused. */
+  public Set<TopicPartition> paused() {
+    return consumer.paused().stream()
+        .filter(partition -> !holds(partition) || alsoPaused.contains(partition))
+        .collect(Collectors.toSet());
+  }
+
   /** Resumes those of the partitions that are not held. */
   public void resume(Collection<TopicPartition> partitions) {
+    alsoPaused.removeIf(partitions::contains);
     consumer.resume(
         held.isEmpty()
             ? partitions

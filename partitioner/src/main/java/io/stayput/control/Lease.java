@@ -21,6 +21,7 @@ public final class Lease {
   private final long obeys;
   private final List<String> topics;
   private final List<String> applications;
+  private final List<String> groups;
 
   Lease(
       String holder,
@@ -30,7 +31,8 @@ public final class Lease {
       Duration duration,
       long obeys,
       Collection<String> topics,
-      Collection<String> applications) {
+      Collection<String> applications,
+      Collection<String> groups) {
     this.holder = holder;
     this.serial = serial;
     this.name = name;
@@ -39,6 +41,7 @@ public final class Lease {
     this.obeys = obeys;
     this.topics = List.copyOf(new TreeSet<>(topics));
     this.applications = List.copyOf(new TreeSet<>(applications));
+    this.groups = List.copyOf(new TreeSet<>(groups));
   }
 
   public static Lease of(ControlRecord record) {
@@ -50,20 +53,30 @@ public final class Lease {
         Duration.ofMillis(record.number("duration.ms")),
         record.number("obeys"),
         record.list("topics"),
-        record.list("applications"));
+        record.list("applications"),
+        record.list("groups"));
   }
 
   ControlRecord toRecord() {
     return new ControlRecord(
         key(),
         Map.of(
-            "serial", Long.toString(serial),
-            "name", name,
-            "time", Long.toString(time),
-            "duration.ms", Long.toString(duration.toMillis()),
-            "obeys", Long.toString(obeys),
-            "topics", ControlRecord.join(topics),
-            "applications", ControlRecord.join(applications)));
+            "serial",
+            Long.toString(serial),
+            "name",
+            name,
+            "time",
+            Long.toString(time),
+            "duration.ms",
+            Long.toString(duration.toMillis()),
+            "obeys",
+            Long.toString(obeys),
+            "topics",
+            ControlRecord.join(topics),
+            "applications",
+            ControlRecord.join(applications),
+            "groups",
+            ControlRecord.join(groups)));
   }
 
   public String key() {
@@ -101,5 +114,10 @@ public final class Lease {
   /** The Streams apps whose threads it serves. */
   public List<String> applications() {
     return applications;
+  }
+
+  /** The groups whose plain consumers it keeps at each cut. */
+  public List<String> groups() {
+    return groups;
   }
 }

@@ -11,7 +11,7 @@ public final class MemberReport {
 
   private final String member;
   private final String application;
-  private final boolean followsCluster;
+  private final Map<String, String> configured;
   private final long signal;
   private final Map<TopicPartition, Long> reached;
 
@@ -19,12 +19,12 @@ public final class MemberReport {
   public MemberReport(
       String member,
       String application,
-      boolean followsCluster,
+      Map<String, String> configured,
       long signal,
       Map<TopicPartition, Long> reached) {
     this.member = member;
     this.application = application;
-    this.followsCluster = followsCluster;
+    this.configured = Map.copyOf(configured);
     this.signal = signal;
     this.reached = Map.copyOf(reached);
   }
@@ -37,7 +37,7 @@ public final class MemberReport {
     return new MemberReport(
         record.key().substring(PREFIX.length()),
         record.text("application"),
-        Boolean.parseBoolean(record.text("follows.cluster")),
+        record.section("layout."),
         record.number("signal"),
         record.offsets("reached."));
   }
@@ -45,7 +45,7 @@ public final class MemberReport {
   public ControlRecord toRecord() {
     Map<String, String> fields = new HashMap<>();
     fields.put("application", application);
-    fields.put("follows.cluster", Boolean.toString(followsCluster));
+    configured.forEach((topic, layout) -> fields.put("layout." + topic, layout));
     fields.put("signal", Long.toString(signal));
     ControlRecord.putOffsets(fields, "reached.", reached);
     return new ControlRecord(key(member), fields);
@@ -59,9 +59,11 @@ public final class MemberReport {
     return application;
   }
 
-  /** Whether the app takes its layouts from the cluster, and not from its own config. */
-  public boolean followsCluster() {
-    return followsCluster;
+  /**
+   * The layouts that the app's own config gives the topics it reads, other than {@code cluster}.
+   */
+  public Map<String, String> configured() {
+    return configured;
   }
 
   /** The id of the signal whose assignment the thread has. */

@@ -27,7 +27,8 @@ public final class ResizeRequest implements Cloneable {
   private boolean externalGrow;
   private boolean acceptInexact;
   private long maxBytesPerSecond = Long.MAX_VALUE;
-  private Duration producerWait = PRODUCERS_NOTICE_GROWTH;
+  private @Nullable Duration producerWait;
+  private Duration grace = Duration.ZERO;
   private Duration timeout = Duration.ofMinutes(10);
 
   private ResizeRequest(List<String> topics, int partitions) {
@@ -96,8 +97,18 @@ public final class ResizeRequest implements Cloneable {
     return with(copy -> copy.maxBytesPerSecond = value);
   }
 
-  /** How long producers with a layout in their own config may take to notice growth. */
-  public ResizeRequest withProducerWait(Duration value) {
+  /**
+   * The shortest grace period among the apps' windows and joins, which the cluster does not show.
+   */
+  public ResizeRequest withGrace(Duration value) {
+    return with(copy -> copy.grace = value);
+  }
+
+  /**
+   * Says that some producers have the layout in their config, and how long they may take to notice
+   * growth.
+   */
+  public ResizeRequest withProducerWait(@Nullable Duration value) {
     return with(copy -> copy.producerWait = value);
   }
 
@@ -147,7 +158,15 @@ public final class ResizeRequest implements Cloneable {
   }
 
   public Duration producerWait() {
-    return producerWait;
+    return producerWait == null ? PRODUCERS_NOTICE_GROWTH : producerWait;
+  }
+
+  public boolean hasProducerWait() {
+    return producerWait != null;
+  }
+
+  public Duration grace() {
+    return grace;
   }
 
   public Duration timeout() {

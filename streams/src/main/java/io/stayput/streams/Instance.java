@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.streams.errors.StreamsException;
+import org.jspecify.annotations.Nullable;
 
 /** What the clients of one running {@code KafkaStreams} share. It closes with the last of them. */
 final class Instance {
@@ -44,19 +44,17 @@ final class Instance {
   /**
    * This stream thread's instance, or else any in this process that follows the same control topic.
    */
-  static Instance following(List<Object> cluster) {
+  static @Nullable Instance following(List<Object> cluster) {
     Member member = Member.ofThisThread();
     if (member != null) {
       return member.instance();
     }
-    return RUNNING.stream()
-        .filter(instance -> instance.cluster.equals(cluster))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new StreamsException(
-                    "Under stayput.layout=cluster, stream partitioners need a running app that uses"
-                        + " StayputClientSupplier. Set default.client.supplier to it."));
+    return RUNNING.isEmpty()
+        ? null
+        : RUNNING.stream()
+            .filter(instance -> instance.cluster.equals(cluster))
+            .findAny()
+            .orElse(null);
   }
 
   Follower follower() {

@@ -13,6 +13,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +66,14 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
     }
     Layout layout = layouts.layoutOf(topic);
     int count = partitionCount;
-    if (layouts.followsCluster(topic)) {
-      layout = recorded(topic).orElse(layout);
+    Instance instance = Instance.following(cluster);
+    if (instance == null && layouts.followsCluster(topic)) {
+      throw new StreamsException(
+          "Under stayput.layout=cluster, stream partitioners need a running app that uses"
+              + " StayputClientSupplier. Set default.client.supplier to it.");
+    }
+    if (instance != null) {
+      layout = recorded(topic, instance).orElse(layout);
       count = layout.partitions().orElse(partitionCount);
       PLACED.set(Map.entry(topic, bytes));
     }
@@ -85,8 +92,7 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
     return placed.getKey().equals(topic) ? placed.getValue() : null;
   }
 
-  private Optional<Layout> recorded(String topic) {
-    Instance instance = Instance.following(cluster);
+  private static Optional<Layout> recorded(String topic, Instance instance) {
     ControlView view = instance.follower().current(Instance.PATIENCE);
     // Until the release, state is where the old layout put it.
     Layout before = view.signal().isFinished() ? null : view.signal().from(topic);

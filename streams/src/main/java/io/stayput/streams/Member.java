@@ -9,6 +9,7 @@ import io.stayput.control.ControlView;
 import io.stayput.control.Follower;
 import io.stayput.control.Holdback;
 import io.stayput.control.MemberReport;
+import io.stayput.control.Positions;
 import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
 import java.time.Duration;
@@ -42,7 +43,8 @@ final class Member {
   private static final Duration REBALANCE_RETRY = Duration.ofSeconds(5);
 
   private final String application;
-  private final boolean followsCluster;
+  private final LayoutConfig layouts;
+  private final ConfiguredInputs configuredInputs;
   private final Instance instance;
   private final Sources sources;
   private final OwnershipGuard guard;
@@ -58,14 +60,16 @@ final class Member {
   private Set<TopicPartition> reportedTargets = Set.of();
 
   private Member(Map<String, Object> config, Instance instance, KafkaClientSupplier clients) {
-    LayoutConfig layouts = LayoutConfig.of(config);
+    this.layouts = LayoutConfig.of(config);
     String clientId = String.valueOf(config.get(ConsumerConfig.CLIENT_ID_CONFIG));
     Map<String, Object> adminConfig = ControlClients.connectionSettings(config);
     adminConfig.put(AdminClientConfig.CLIENT_ID_CONFIG, clientId + "-stayput");
     this.application = String.valueOf(config.get(ConsumerConfig.GROUP_ID_CONFIG));
-    this.followsCluster = layouts.followsCluster(application + "-");
+
     this.instance = instance;
     this.sources = new Sources(application, layouts, instance, () -> clients.getAdmin(adminConfig));
+    this.configuredInputs =
+        new ConfiguredInputs(application, layouts, sources, instance.follower());
     this.guard = new OwnershipGuard(this, instance);
     this.alarm = new FreezeAlarm(this, clientId);
   }
@@ -91,12 +95,20 @@ final class Member {
     return POLLING.get();
   }
 
+  String application() {
+    return application;
+  }
+
   Instance instance() {
     return instance;
   }
 
   Follower follower() {
     return instance.follower();
+  }
+
+  ConfiguredInputs configuredInputs() {
+    return configuredInputs;
   }
 
   Sources sources() {
@@ -161,7 +173,9 @@ final class Member {
     if (!busy) {
       sources.close();
     }
-    return records.isEmpty() ? records : holdback.filter(records, guard::passing);
+    return records.isEmpty()
+        ? records
+        : guard.withoutRerouted(holdback.filter(records, guard::passing));
   }
 
   private boolean isOutdated(ControlView view) {
@@ -209,10 +223,13 @@ final class Member {
     if (producer != null && resize.stage() == Signal.Stage.DRAIN) {
       producer.flush();
     }
+    Map<String, String> configured = new HashMap<>();
+    consumer.subscription().stream()
+        .filter(topic -> !layouts.followsCluster(topic))
+        .forEach(topic -> configured.put(topic, layouts.layoutOf(topic).toString()));
     follower()
         .write(
-            new MemberReport(memberId, application, followsCluster, resize.id(), reached)
-                .toRecord());
+            new MemberReport(memberId, application, configured, resize.id(), reached).toRecord());
     reportedSignal = resize.id();
     reportedTargets = reached.keySet();
   }

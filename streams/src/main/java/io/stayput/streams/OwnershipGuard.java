@@ -3,6 +3,7 @@ package io.stayput.streams;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.ControlView;
+import io.stayput.control.Holdback;
 import io.stayput.control.Signal;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
@@ -10,8 +11,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.jspecify.annotations.Nullable;
 
@@ -50,10 +54,7 @@ final class OwnershipGuard {
     boolean cut = !resize.cut().isEmpty() && !resize.repartitions().contains(topic);
     long end = cut ? resize.cut().getOrDefault(partition, 0L) : Long.MAX_VALUE;
     Layout layout = resize.from(topic) != null ? resize.from(topic) : recorded(topic, view);
-    Placement placement =
-        layout == null
-            ? null
-            : placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+    Placement placement = layout == null ? null : placement(layout);
     int count = 0;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       if (record.offset() >= end) {
@@ -61,7 +62,8 @@ final class OwnershipGuard {
       }
       if (placement != null
           && record.key() != null
-          && placement.partition(record.key()) != record.partition()) {
+          && placement.partition(record.key()) != record.partition()
+          && !isRerouted(record, view)) {
         if (certain) {
           throw misplaced(record, requireNonNull(layout), placement, view);
         }
@@ -72,20 +74,41 @@ final class OwnershipGuard {
     return count;
   }
 
+  /** Leaves out the misplaced records that {@code stayput reroute} has sent to their owners. */
+  ConsumerRecords<byte[], byte[]> withoutRerouted(ConsumerRecords<byte[], byte[]> records) {
+    ControlView view = instance.follower().view();
+    return records.partitions().stream()
+            .allMatch(
+                partition -> view.reroutes(partition.topic(), Uuid.ZERO_UUID.toString()).isEmpty())
+        ? records
+        : Holdback.without(records, record -> isRerouted(record, view));
+  }
+
+  private boolean isRerouted(ConsumerRecord<byte[], byte[]> record, ControlView view) {
+    return view.reroutes(record.topic(), topicId(record.topic())).stream()
+        .anyMatch(reroute -> reroute.covers(record, this::placement));
+  }
+
+  private Placement placement(Layout layout) {
+    return placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+  }
+
   private @Nullable Layout recorded(String topic, ControlView view) {
-    if (!view.mentions(topic)) {
-      return null;
-    }
+    Layout recorded = view.mentions(topic) ? view.layout(topic, topicId(topic)) : null;
+    return recorded != null ? recorded : member.configuredInputs().layout(topic, view);
+  }
+
+  private String topicId(String topic) {
     if (!instance.topicIds().containsKey(topic)) {
-      member.sources().identify(List.of(topic), view);
+      member.sources().describe(Set.of(topic));
     }
-    return view.layout(topic, instance.topicIds().getOrDefault(topic, ""));
+    return instance.topicIds().getOrDefault(topic, "");
   }
 
   private StreamsException misplaced(
       ConsumerRecord<byte[], byte[]> record, Layout layout, Placement placement, ControlView view) {
     boolean history =
-        view.cuts(record.topic(), instance.topicIds().getOrDefault(record.topic(), "")).stream()
+        view.cuts(record.topic(), topicId(record.topic())).stream()
             .anyMatch(cut -> record.offset() < cut.offset(record.partition()));
     return new StreamsException(
         String.format(
@@ -100,7 +123,10 @@ final class OwnershipGuard {
             history
                 ? "It is from before the topic's last resize. Start the app at that resize's cut, which"
                     + " 'stayput layout' shows."
-                : "Its producer does not follow that layout. Switch it to stayput.layout=cluster; then"
-                    + " send the record again, and move the app's offset past it."));
+                : "Its producer does not follow that layout. Stop or fix it, run 'stayput reroute --topic "
+                    + record.topic()
+                    + " --application-id "
+                    + member.application()
+                    + " --execute', and start the app again."));
   }
 }

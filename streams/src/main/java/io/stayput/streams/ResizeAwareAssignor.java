@@ -6,12 +6,15 @@ import io.stayput.control.ControlView;
 import io.stayput.control.Follower;
 import io.stayput.control.Signal;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.common.Cluster;
@@ -59,16 +62,24 @@ public final class ResizeAwareAssignor implements ConsumerPartitionAssignor, Con
     ControlView view = follower.sync(Instance.PATIENCE);
     resize = member.resizeIn(view);
     boolean temporary = resize.assignment() > 0 && !resize.isFinished();
-    VisibleTopics visible = new VisibleTopics(view, resize);
+    VisibleTopics visible = new VisibleTopics(view, resize, member.configuredInputs().counts(view));
     Set<String> topics = new HashSet<>();
     group
         .groupSubscription()
         .values()
         .forEach(subscription -> topics.addAll(subscription.topics()));
-    Cluster shown = visible.limit(metadata, member.sources().describe(topics, view, visible));
+    Set<String> limited =
+        topics.stream()
+            .filter(topic -> view.mentions(topic) || member.configuredInputs().includes(topic))
+            .collect(Collectors.toSet());
+    Collection<TopicDescription> described = member.sources().describe(limited, visible);
+    Cluster shown = visible.limit(metadata, described);
     GroupAssignment assigned =
         visible.showDuring(() -> (temporary ? resizing : usual).assign(shown, group));
     member.sources().placeNewRepartitionTopics(topics, view);
+    if (resize.isFinished()) {
+      member.configuredInputs().remember(described, visible, view);
+    }
 
     Stamp stamp = new Stamp(view.signal().id(), temporary, follower.nextOffset());
     Map<String, Assignment> stamped = new HashMap<>();

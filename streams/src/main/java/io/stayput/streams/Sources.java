@@ -51,23 +51,11 @@ final class Sources implements AutoCloseable {
     return topic.startsWith(application + "-") && INTERNAL.matcher(topic).matches();
   }
 
-  /** Learns the ids of those of the topics that have a recorded layout. */
-  void identify(Collection<String> topics, ControlView view) {
-    describe(
-        topics.stream()
-            .filter(topic -> view.mentions(topic) && !instance.topicIds().containsKey(topic))
-            .collect(Collectors.toSet()));
-  }
-
-  /**
-   * Describes the topics that have a recorded layout, once brokers know of all their partitions.
-   */
-  Collection<TopicDescription> describe(
-      Set<String> topics, ControlView view, VisibleTopics visible) {
-    Set<String> recorded = topics.stream().filter(view::mentions).collect(Collectors.toSet());
+  /** Describes the topics, once brokers know of all the partitions to show. */
+  Collection<TopicDescription> describe(Set<String> topics, VisibleTopics visible) {
     long deadline = System.nanoTime() + METADATA_DELAY.toNanos();
     while (true) {
-      Collection<TopicDescription> described = describe(recorded);
+      Collection<TopicDescription> described = describe(topics);
       boolean complete =
           described.stream()
               .allMatch(
@@ -82,7 +70,7 @@ final class Sources implements AutoCloseable {
     }
   }
 
-  private Collection<TopicDescription> describe(Set<String> topics) {
+  Collection<TopicDescription> describe(Set<String> topics) {
     List<TopicDescription> described = new ArrayList<>();
     if (!topics.isEmpty()) {
       admin()

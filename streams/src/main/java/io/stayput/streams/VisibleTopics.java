@@ -5,9 +5,13 @@ import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
 import io.stayput.placement.Layout;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -29,8 +33,17 @@ final class VisibleTopics {
   private final ControlView view;
   private final Signal resize;
 
-  /** {@code resize} is the app's unfinished resize, or {@link Signal#NONE}. */
-  VisibleTopics(ControlView view, Signal resize) {
+  private final Map<String, Integer> remembered;
+  private final Queue<TopicDescription> internal = new ConcurrentLinkedQueue<>();
+
+  /**
+   * Fixes the counts for one assignment.
+   *
+   * @param resize the app's unfinished resize, or {@link Signal#NONE}
+   * @param remembered counts for topics without a recorded layout
+   */
+  VisibleTopics(ControlView view, Signal resize, Map<String, Integer> remembered) {
+    this.remembered = remembered;
     this.view = view;
     this.resize = resize;
   }
@@ -43,7 +56,9 @@ final class VisibleTopics {
       return Math.max(from.partitions().orElseThrow(), to.partitions().orElseThrow());
     }
     Layout recorded = view.layout(topic, topicId);
-    return recorded == null ? Integer.MAX_VALUE : recorded.partitions().orElseThrow();
+    return recorded == null
+        ? remembered.getOrDefault(topic, Integer.MAX_VALUE)
+        : recorded.partitions().orElseThrow();
   }
 
   /** The leader's metadata, which may be stale, with the partitions to show of {@code topics}. */
@@ -97,6 +112,11 @@ final class VisibleTopics {
     }
   }
 
+  /** The first by name of the internal topics that Streams found while it assigned. */
+  Optional<TopicDescription> anyInternalTopic() {
+    return internal.stream().min(Comparator.comparing(TopicDescription::name));
+  }
+
   static Admin limit(Admin admin) {
     return Wrapper.of(
         Admin.class,
@@ -118,7 +138,15 @@ final class VisibleTopics {
     Map<String, KafkaFuture<TopicDescription>> limited = new HashMap<>();
     result
         .topicNameValues()
-        .forEach((name, future) -> limited.put(name, future.thenApply(this::limit)));
+        .forEach(
+            (name, future) ->
+                limited.put(
+                    name,
+                    future.thenApply(
+                        topic -> {
+                          internal.add(topic);
+                          return limit(topic);
+                        })));
     return new DescribeTopicsResult(null, limited) {};
   }
 }

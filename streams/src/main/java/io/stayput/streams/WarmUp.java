@@ -1,6 +1,7 @@
 package io.stayput.streams;
 
 import io.stayput.control.Follower;
+import io.stayput.control.Positions;
 import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
 import java.util.HashSet;

@@ -32,6 +32,7 @@ public final class Load implements AutoCloseable {
   public void add(String topic, Map<String, ?> settings) {
     Map<String, Object> config = TestCluster.clientConfig();
     config.putAll(settings);
+    stopped = false;
     String prefix = "p" + writers.size() + "-";
     writers.add(
         CompletableFuture.runAsync(

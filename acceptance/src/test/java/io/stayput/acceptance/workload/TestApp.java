@@ -144,6 +144,7 @@ public final class TestApp implements AutoCloseable {
         .forEach(CompletableFuture::join);
     instances.clear();
     restored.clear();
+    failure.set(null);
   }
 
   public void wipeLocalState() {

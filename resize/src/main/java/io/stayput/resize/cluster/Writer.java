@@ -46,7 +46,9 @@ public final class Writer implements AutoCloseable {
   /** Sends a record with the next commit, which reports any failure. */
   @SuppressWarnings("FutureReturnValueIgnored")
   public void send(ProducerRecord<byte[], byte[]> record) {
-    throttle.pass(record.key().length + (record.value() == null ? 0L : record.value().length));
+    throttle.pass(
+        (record.key() == null ? 0L : record.key().length)
+            + (record.value() == null ? 0L : record.value().length));
     lock.lock();
     try {
       begin();

@@ -66,6 +66,13 @@ final class Abort {
               : "a stopped app is at its cut from the start, and Kafka cannot take partitions away",
           journal.command());
     }
+    if (journal.loose()
+        && session.topics().describe(journal.scope().inputs()).values().stream()
+            .anyMatch(input -> input.partitions() > journal.scope().layout().fromCount())) {
+      throw new Refusal(
+          "It is too late to abort: producers that follow the count already write to the new partitions. Finish the resize with: %s",
+          journal.command());
+    }
     return journal;
   }
 }

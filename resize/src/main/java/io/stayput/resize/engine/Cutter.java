@@ -7,6 +7,9 @@ import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.Names;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Makes the cut: pauses the producers, and records the end offsets unless one of them gives up
@@ -35,21 +38,26 @@ final class Cutter {
     }
   }
 
-  /** Returns once the current signal has a cut. {@code prepare} runs before each attempt. */
-  void cut(Runnable prepare) {
+  /**
+   * Returns once the current signal has a cut.
+   *
+   * @param prepare runs before each attempt
+   * @param cutAt gives the cut, from the end offsets during the pause
+   */
+  void cut(Runnable prepare, UnaryOperator<Map<TopicPartition, Long>> cutAt) {
     run.await(
         "producers to finish their sends within a pause",
         () -> {
           prepare.run();
           // A silent producer is waited out here, while the others still write.
           signals.awaitClients("producers to answer, or their leases to run out", lease -> true);
-          return attempt();
+          return attempt(cutAt);
         },
         pause -> Calls.sleep(PAUSE_LIMIT));
   }
 
   /** Returns who kept it from succeeding. */
-  private List<String> attempt() {
+  private List<String> attempt(UnaryOperator<Map<TopicPartition, Long>> cutAt) {
     run.step("Cutting", 0);
     Signal pause = signals.current().next(Signal.Stage.PAUSE);
     signals.send(Phase.CUT, pause, List.of());
@@ -61,7 +69,7 @@ final class Cutter {
     }
     decide(
         slow.isEmpty()
-            ? Verdict.cut(pause, session.topics().endOffsets(pause.inputs()))
+            ? Verdict.cut(pause, cutAt.apply(session.topics().endOffsets(pause.inputs())))
             : Verdict.abort(pause));
     if (!signals.current().cut().isEmpty()) {
       return List.of();

@@ -6,6 +6,7 @@ import io.stayput.resize.Movement;
 import io.stayput.resize.Plan;
 import io.stayput.resize.Progress;
 import io.stayput.resize.Refusal;
+import io.stayput.resize.Rerouted;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.ResizeResult;
 import io.stayput.resize.Status;
@@ -137,6 +138,20 @@ public final class Engine implements AutoCloseable {
         });
   }
 
+  /**
+   * Sends the misplaced records that the apps have yet to process to their owners' partitions.
+   *
+   * @param layout needed only if none is recorded
+   * @param execute false to only find them
+   */
+  public Rerouted reroute(
+      String topic, List<String> applications, @Nullable Layout layout, boolean execute) {
+    return inSession(
+        Long.MAX_VALUE,
+        READ_TIMEOUT,
+        session -> new Rerouter(session, progress).reroute(topic, applications, layout, execute));
+  }
+
   /** A topic's recorded layout, and the producers that follow it. */
   public TopicLayout layout(String topic) {
     return inSession(
@@ -215,7 +230,7 @@ public final class Engine implements AutoCloseable {
         Movement.total(moves),
         Duration.ofMillis(System.currentTimeMillis() - startedAt),
         steps,
-        new Advice(scope, journal.live(), partitions).afterwards());
+        new Advice(scope, journal.live(), journal.loose(), partitions).afterwards());
   }
 
   private <T> T inSession(long bytesPerSecond, Duration timeout, Function<Session, T> work) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * The latest resize, as the control topic keeps it for the run that finishes it. A stored format.
  *
  * @param number one more than that of the resize before
+ * @param loose whether live producers switch as they notice the growth, and not at a pause
  * @param stores what is settled about each store, by topic
  * @param commits once finished, the sum of each app's committed offsets
  */
@@ -36,6 +37,7 @@ record Journal(
     long number,
     Phase phase,
     boolean live,
+    boolean loose,
     long startedAt,
     Scope scope,
     Map<String, StoreNote> stores,
@@ -77,13 +79,13 @@ record Journal(
   }
 
   Journal in(Phase next) {
-    return new Journal(number, next, live, startedAt, scope, stores, commits);
+    return new Journal(number, next, live, loose, startedAt, scope, stores, commits);
   }
 
   Journal noting(Map<String, StoreNote> notes) {
     Map<String, StoreNote> all = new TreeMap<>(stores);
     all.putAll(notes);
-    return new Journal(number, phase, live, startedAt, scope, all, commits);
+    return new Journal(number, phase, live, loose, startedAt, scope, all, commits);
   }
 
   /** Takes the kinds that the user has named since: a live store may have been empty at first. */
@@ -108,7 +110,7 @@ record Journal(
             scope.repartitions(),
             named,
             scope.sources());
-    return new Journal(number, phase, live, startedAt, next, stores, commits);
+    return new Journal(number, phase, live, loose, startedAt, next, stores, commits);
   }
 
   /** The layouts of a resized topic, before and after. */
@@ -118,7 +120,7 @@ record Journal(
   }
 
   Journal finishedAt(Map<String, Long> finalCommits) {
-    return new Journal(number, Phase.DONE, live, startedAt, scope, stores, finalCommits);
+    return new Journal(number, Phase.DONE, live, loose, startedAt, scope, stores, finalCommits);
   }
 
   /** What the stores that are copied moved, without the flows, which are too many to keep. */

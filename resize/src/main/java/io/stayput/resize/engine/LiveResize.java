@@ -1,11 +1,13 @@
 package io.stayput.resize.engine;
 
 import io.stayput.control.ControlRecord;
+import io.stayput.control.Cut;
 import io.stayput.control.RecordedLayout;
 import io.stayput.control.Signal;
 import io.stayput.placement.Layout;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.StoreMove;
+import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.state.StoreMover;
@@ -55,12 +57,24 @@ final class LiveResize {
     boolean cutBefore = !signals.current().cut().isEmpty();
     if (!cutBefore) {
       grow();
+      long grownAt = System.nanoTime();
       signals.send(Phase.COPY, signals.current().next(Signal.Stage.COPY), List.of());
       if (survey.resumed()) {
         survey.changelogs().catchUp("Reading the latest changes", run);
         migration.undoCopies(survey.changelogs().settled(), scope.layout().fromCount(), false);
       }
-      cutter.cut(this::copyAndWarmUp);
+      if (run.journal().loose()) {
+        copyAndWarmUp();
+        run.step(
+            "Waiting "
+                + request.producerWait().toSeconds()
+                + " s for producers to notice the growth",
+            0);
+        Calls.sleep(request.producerWait().minusNanos(System.nanoTime() - grownAt));
+      }
+      cutter.cut(
+          this::copyAndWarmUp,
+          run.journal().loose() ? new LooseCut(session, request, scope)::at : ends -> ends);
     }
     List<ControlRecord> cut = cutRecords();
     // Once anything has been written to a used partition, no task may become active before the end.
@@ -83,7 +97,7 @@ final class LiveResize {
       signals.awaitMembers("the apps to answer", Set.of());
       run.step("Growing the internal topics", 0);
       session.topics().grow(scope.internalTopics(), scope.layout().toCount());
-      new InputGrowth(session, request, run).grow(scope.inputs());
+      new InputGrowth(session, request, run, survey.readers()).grow(scope.inputs());
     }
   }
 
@@ -94,8 +108,13 @@ final class LiveResize {
     List<ControlRecord> pins = new ArrayList<>();
     for (Topic topic : session.topics().describe(names).values()) {
       boolean resized = scope.resizedTopics().contains(topic.name());
-      if (session.control().layout(topic).isEmpty()
-          && (resized || topic.partitions() == scope.layout().toCount())) {
+      // Where a layout is recorded already, the plan has found that it places keys as `from` does.
+      boolean replaced =
+          scope.inputs().contains(topic.name()) || scope.repartitions().contains(topic.name());
+      if (replaced
+          || (session.control().layout(topic).isEmpty()
+              && (resized
+                  || (!run.journal().loose() && topic.partitions() == scope.layout().toCount())))) {
         // One that is not resized would otherwise be taken for a follower of the inputs afterwards.
         Layout layout =
             resized
@@ -137,7 +156,7 @@ final class LiveResize {
     for (Topic topic : session.topics().describe(scope.inputs()).values()) {
       records.add(
           new RecordedLayout(topic.name(), topic.id(), scope.layout().toLayout()).toRecord());
-      records.add(release.cut(topic, signals.current().cut(), 0));
+      records.add(Cut.of(signals.current(), topic.name(), topic.id()).toRecord());
     }
     return records;
   }

@@ -84,9 +84,7 @@ final class Liveness {
           + Names.some(strangers)
           + ")";
     }
-    if (reports(app.id()).anyMatch(report -> !report.followsCluster())) {
-      return "it does not have stayput.layout=cluster";
-    }
+
     if (request.moveRecords()) {
       return "--move-records needs a topic that nothing writes";
     }
@@ -119,19 +117,47 @@ final class Liveness {
         && reports(group.id()).findAny().isPresent();
   }
 
+  /** The layouts that the running apps have in their own config, by topic. */
+  Map<String, Layout> configured() {
+    Map<String, Layout> layouts = new TreeMap<>();
+    request.applications().stream()
+        .flatMap(this::reports)
+        .flatMap(report -> report.configured().entrySet().stream())
+        .forEach(
+            entry -> {
+              Layout layout = Layout.parse(entry.getValue());
+              Layout other = layouts.put(entry.getKey(), layout);
+              if (other != null && !other.equals(layout)) {
+                throw new Refusal(
+                    "The apps' instances give %s two layouts, '%s' and '%s'. Give them all the same.",
+                    entry.getKey(), other, layout);
+              }
+            });
+    return layouts;
+  }
+
   /** The resize pins each topic to its layout before, which must be the one in use. */
-  void checkLayoutsAreFollowed(Scope scope) {
-    for (Topic topic :
-        session
-            .topics()
-            .describe(
-                Stream.concat(scope.inputs().stream(), scope.repartitions().stream()).toList())
-            .values()) {
+  void checkLayoutsAreFollowed(Scope scope, Map<String, Layout> configured) {
+    for (String name :
+        Stream.concat(scope.inputs().stream(), scope.repartitions().stream()).toList()) {
+      Topic topic = session.topics().describe(name);
+      Layout from = scope.changeOf(topic.name()).fromLayout();
+      Layout own = configured.get(topic.name());
+      if (own != null && !own.equals(from.withoutPartitions())) {
+        throw new Refusal(
+            "The app's config places %s by '%s', not by '%s'. Give that with %s, or resize with the app stopped.",
+            topic.name(),
+            own,
+            from.withoutPartitions(),
+            scope.inputs().contains(topic.name()) ? "--layout" : "--internal-layout");
+      }
       Layout followed =
           control
               .layout(topic)
-              .orElse(RecordedLayout.KAFKA_DEFAULT.withPartitions(topic.partitions()));
-      Layout from = scope.changeOf(topic.name()).fromLayout();
+              .orElse(
+                  own != null
+                      ? from
+                      : RecordedLayout.KAFKA_DEFAULT.withPartitions(topic.partitions()));
       if (!from.equals(followed)
           && !(RecordedLayout.placesLikeKafka(from)
               && RecordedLayout.placesLikeKafka(followed)
@@ -153,7 +179,8 @@ final class Liveness {
               && writersOf(control, List.of(partition.topic())).isEmpty()) {
             throw new Refusal(
                 "%s is being written by a producer that does not follow the cluster's layouts, and would"
-                    + " misplace records once the topic grows. Give it stayput.layout=cluster, or stop it.",
+                    + " misplace records once the topic grows. Give it stayput.layout=cluster, or stop it."
+                    + " If it has the same consistent layout in its own config, add --producer-wait.",
                 partition.topic());
           }
         });

@@ -2,6 +2,7 @@ package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.Hints;
 import io.stayput.resize.Movement;
@@ -19,6 +20,7 @@ import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Application;
 import io.stayput.resize.plan.FinalResults;
 import io.stayput.resize.plan.Findings;
+import io.stayput.resize.plan.OtherReader;
 import io.stayput.resize.plan.Permissions;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.plan.Scoper;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,7 +66,12 @@ final class Planner {
             .map(id -> Application.find(id, groups, names, request.hints()))
             .toList();
     request.topics().forEach(topic -> refuseIfInternal(topic, groups, names));
-    List<Group> readers = otherReaders(groups, names);
+    List<OtherReader> readers =
+        otherReaders(groups, names).stream()
+            .map(
+                group ->
+                    OtherReader.of(group, request.topics(), session.groups(), session.control()))
+            .toList();
 
     boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
     Journal journal =
@@ -83,7 +91,11 @@ final class Planner {
       standstill.check(resumed, journal.stores().keySet());
     }
     if (!resumed) {
-      checkInputs(scope, journal.live(), apps, ends);
+      checkInputs(
+          scope,
+          journal.live(),
+          apps,
+          journal.loose() ? new LooseCut(session, request, scope).at(ends) : ends);
     }
     TableMirrors mirrors =
         new TableMirrors(
@@ -123,13 +135,16 @@ final class Planner {
             .map(mover -> measure(mover, resumed))
             .toList();
     finalResults.refuseUneven(moves, scope.layout().fromCount());
-    if (!resumed && journal.live()) {
+    if (!resumed && journal.loose()) {
+      new LooseCut(session, request, scope).checkGrace(changelogs, moves);
+    } else if (!resumed && journal.live()) {
       new Liveness(session, request).checkWritersFollow(ends);
     } else if (!resumed) {
       standstill.checkStopped();
       standstill.checkNothingWrittenSince(ends);
     }
-    return new Survey(journal, resumed, changelogs, records, plan(journal, moves, apps, readers));
+    return new Survey(
+        journal, resumed, changelogs, records, readers, plan(journal, moves, apps, readers));
   }
 
   private static StoreMove measure(StoreMover mover, boolean resumed) {
@@ -142,19 +157,27 @@ final class Planner {
   private Journal begin(Optional<Journal> last, List<Application> apps) {
     Liveness liveness = new Liveness(session, request);
     boolean live = liveness.isLive(apps);
-    Scope scope = new Scoper(topics, session.control(), request, apps).scope(live);
-    if (live) {
-      liveness.checkLayoutsAreFollowed(scope);
-    }
+    Map<String, Layout> configured = live ? liveness.configured() : Map.of();
+    Optional<Layout> own =
+        request.topics().stream().map(configured::get).filter(Objects::nonNull).findFirst();
+    boolean loose = own.isPresent() || (live && request.hasProducerWait());
+    ResizeRequest complete = request.withLayout(request.layout().or(() -> own).orElse(null));
+    Scope scope = new Scoper(topics, session.control(), complete, apps).scope(live);
     if (scope.layout().from().equals(scope.layout().to())) {
       throw new Refusal(
           "There is nothing to do: %s has the layout '%s' already. If all of an app's topics were"
               + " grown by hand, state the old count, as in --layout 'murmur2 partitions=4'.",
           Names.some(scope.inputs()), scope.layout().to());
     }
+    if (loose) {
+      new LooseCut(session, request, scope).checkLayout();
+    }
+    if (live) {
+      liveness.checkLayoutsAreFollowed(scope, configured);
+    }
     long number = last.map(Journal::number).orElse(0L) + 1;
     return new Journal(
-        number, Phase.GROW, live, System.currentTimeMillis(), scope, Map.of(), Map.of());
+        number, Phase.GROW, live, loose, System.currentTimeMillis(), scope, Map.of(), Map.of());
   }
 
   private void refuseIfInternal(
@@ -262,7 +285,7 @@ final class Planner {
   }
 
   private Plan plan(
-      Journal journal, List<StoreMove> moves, List<Application> apps, List<Group> readers) {
+      Journal journal, List<StoreMove> moves, List<Application> apps, List<OtherReader> readers) {
     Scope scope = journal.scope();
     Map<String, Topic> described = topics.describe(scope.resizedTopics());
     List<Plan.Growth> growth = new ArrayList<>();
@@ -274,7 +297,7 @@ final class Planner {
       int now = requireNonNull(described.get(name)).partitions();
       growth.add(new Plan.Growth(name, role, now, Math.max(now, scope.layout().toCount())));
     }
-    Advice advice = new Advice(scope, journal.live(), growth.get(0).to());
+    Advice advice = new Advice(scope, journal.live(), journal.loose(), growth.get(0).to());
     List<String> duties =
         Stream.concat(advice.during().stream(), advice.afterwards().stream()).toList();
     return new Plan(

@@ -132,6 +132,9 @@ final class Signals {
    * are reached.
    */
   void awaitMembers(String what, Set<TopicPartition> targets) {
+    if (scope.sources().isEmpty()) {
+      return;
+    }
     long id = current().id();
     run.await(
         what,

@@ -104,9 +104,10 @@ final class StoppedResize {
         scope.sources().isEmpty() && tables.isEmpty()
             ? System.currentTimeMillis() + request.producerWait().toMillis()
             : 0;
+    Map<TopicPartition, Long> cut = new LooseCut(session, request, scope).at(ends);
     List<ControlRecord> cuts =
         session.topics().describe(scope.inputs()).values().stream()
-            .map(topic -> release.cut(topic, ends, exactAfter))
+            .map(topic -> release.cut(topic, cut, exactAfter))
             .toList();
     run.record(run.journal().in(Phase.RELEASE), cuts, pastMovedRecords(tables, ends));
     return moves;
@@ -144,6 +145,6 @@ final class StoppedResize {
   }
 
   private void growInputs(List<String> inputs) {
-    new InputGrowth(session, request, run).grow(inputs);
+    new InputGrowth(session, request, run, survey.readers()).grow(inputs);
   }
 }

@@ -1,7 +1,6 @@
 package io.stayput.resize.plan;
 
 import io.stayput.placement.Layout;
-import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Names;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,10 +10,12 @@ import java.util.List;
 public final class Advice {
   private final Scope scope;
   private final boolean live;
+  private final boolean loose;
   private final int physicalCount;
 
   /** {@code physicalCount} is how many partitions the inputs will have. */
-  public Advice(Scope scope, boolean live, int physicalCount) {
+  public Advice(Scope scope, boolean live, boolean loose, int physicalCount) {
+    this.loose = loose;
     this.scope = scope;
     this.live = live;
     this.physicalCount = physicalCount;
@@ -23,6 +24,14 @@ public final class Advice {
   /** What must hold while the resize runs. */
   public List<String> during() {
     String inputs = String.join(", ", scope.inputs());
+    if (loose) {
+      return List.of(
+          "Every writer of "
+              + inputs
+              + " must place keys by '"
+              + scope.layout().toLayout().withoutPartitions()
+              + "', and notice the new count within --producer-wait.");
+    }
     if (live) {
       return List.of(
           "Every writer of "
@@ -87,8 +96,13 @@ public final class Advice {
   }
 
   /** Consequences for the apps and for the other groups that read the inputs. */
-  public List<String> notes(List<Application> apps, List<Group> readers) {
+  public List<String> notes(List<Application> apps, List<OtherReader> readers) {
     List<String> notes = new ArrayList<>();
+    if (loose) {
+      notes.add(
+          "There is no sharp cut. A moved key's records wait until --producer-wait has passed, two producers'"
+              + " writes to one key can swap meanwhile, and --abort ends once the topic has grown.");
+    }
     for (String input : scope.inputs()) {
       notes.add(
           scope.topics(Scope.Role.RECORDS).contains(input)
@@ -116,14 +130,23 @@ public final class Advice {
       notes.add(
           "If the app's code fixes the count of a repartition topic above, change it there too, or add --keep-topic.");
     }
-    for (Group reader : readers) {
-      notes.add(
-          "Group "
-              + reader.id()
-              + " may read a moved key's newer records before its older ones"
-              + (reader.running()
-                  ? ", and with auto.offset.reset=latest it skips what reaches a new partition before it does."
-                  : ". It has no offsets for the new partitions: with auto.offset.reset=latest it skips what is there when it starts."));
+    for (OtherReader reader : readers) {
+      String group = "Group " + reader.group().id();
+      if (!reader.wrapped() || !live) {
+        notes.add(
+            group
+                + " may read a moved key's newer records before its older ones"
+                + (live
+                    ? ", unless its consumers use StayputConsumer.wrap."
+                    : ", if it lags or its producers are running."));
+      }
+      if (reader.unprotected() != null && scope.layout().toCount() > scope.layout().fromCount()) {
+        notes.add(
+            group
+                + " cannot be given offsets for the new partitions, because "
+                + reader.unprotected()
+                + ". With auto.offset.reset=latest it skips their first records.");
+      }
     }
     return notes;
   }

@@ -3,6 +3,8 @@ package io.stayput.resize.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
+import io.stayput.control.Reroute;
+import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.Progress;
 import io.stayput.resize.cluster.ControlLog;
@@ -21,6 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /**
  * Compares the records of inputs and repartition topics with a layout and with an app's offsets.
@@ -35,6 +38,8 @@ public final class InputCheck {
   private final Topics topics;
   private final LogReader reader;
   private final ControlLog control;
+
+  private final Map<Layout, Placement> placements = new ConcurrentHashMap<>();
 
   public InputCheck(Topics topics, LogReader reader, ControlLog control) {
     this.topics = topics;
@@ -56,7 +61,7 @@ public final class InputCheck {
       long start =
           Math.max(end - SAMPLE, cut.map(last -> last.offset(partition.partition())).orElse(0L));
       ranges.add(
-          new LogReader.Range(
+          range(
               partition,
               start,
               end,
@@ -69,6 +74,39 @@ public final class InputCheck {
     }
     reader.read(ranges, Progress.NONE);
     return misplaced;
+  }
+
+  /** A range without the misplaced records that have been sent to their owners, as apps see it. */
+  private LogReader.Range range(
+      TopicPartition partition,
+      long start,
+      long end,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+    String topic = partition.topic();
+    List<Reroute> reroutes =
+        hasReroutes(topic)
+            ? control.view().reroutes(topic, topics.describe(topic).id())
+            : List.of();
+    return new LogReader.Range(
+        partition,
+        start,
+        end,
+        reroutes.isEmpty()
+            ? sink
+            : record -> {
+              if (reroutes.stream().noneMatch(reroute -> reroute.covers(record, this::placement))) {
+                sink.accept(record);
+              }
+            });
+  }
+
+  private boolean hasReroutes(String topic) {
+    return !control.view().reroutes(topic, Uuid.ZERO_UUID.toString()).isEmpty();
+  }
+
+  /** The placement of a layout that has {@code partitions=N}. */
+  public Placement placement(Layout layout) {
+    return placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
   }
 
   private long firstTimestamp(Topic topic, int number, Map<TopicPartition, Long> ends) {
@@ -90,12 +128,10 @@ public final class InputCheck {
         .forEach(
             (partition, position) -> {
               long end = requireNonNull(ends.get(partition));
-              if (end - position > MARKERS_AT_MOST) {
+              if (end - position > MARKERS_AT_MOST && !hasReroutes(partition.topic())) {
                 lagging.add(partition);
               } else {
-                ranges.add(
-                    new LogReader.Range(
-                        partition, position, end, record -> lagging.add(partition)));
+                ranges.add(range(partition, position, end, record -> lagging.add(partition)));
               }
             });
     reader.read(ranges, Progress.NONE);
@@ -113,7 +149,7 @@ public final class InputCheck {
     ends.forEach(
         (partition, end) ->
             ranges.add(
-                new LogReader.Range(
+                range(
                     partition,
                     starts.getOrDefault(partition, 0L),
                     end,

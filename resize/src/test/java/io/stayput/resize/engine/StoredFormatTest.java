@@ -62,7 +62,7 @@ class StoredFormatTest {
   void journal() {
     String json =
         """
-        {"number":7,"phase":"TOMBSTONE","live":false,"startedAt":99,"scope":{\
+        {"number":7,"phase":"TOMBSTONE","live":false,"loose":false,"startedAt":99,"scope":{\
         "layout":{"from":"jump partitions=3","to":"jump partitions=5"},\
         "internalLayout":{"from":"murmur2 partitions=3","to":"murmur2 partitions=5"},\
         "inputs":["orders"],"repartitions":["app-r-repartition"],\

@@ -70,10 +70,16 @@ final class ResizeCommand implements Runnable {
       names = "--producer-wait",
       paramLabel = "TIME",
       converter = TimeSpan.class,
-      defaultValue = "7m",
       description =
-          "How long producers with a layout in their config take to notice growth. Default: ${DEFAULT-VALUE}.")
-  private Duration producerWait;
+          "Wait this long for producers with the layout in their config to notice growth. Default: 7m, if the app has it there too.")
+  private @Nullable Duration producerWait;
+
+  @Option(
+      names = "--grace",
+      paramLabel = "TIME",
+      converter = TimeSpan.class,
+      description = "The app's shortest grace period, which must be longer than that wait.")
+  private Duration grace = Duration.ZERO;
 
   @Option(
       names = "--timeout",
@@ -139,6 +145,7 @@ final class ResizeCommand implements Runnable {
           .withExternalGrow(externalGrow)
           .withMaxBytesPerSecond(maxBytesPerSecond)
           .withProducerWait(producerWait)
+          .withGrace(grace)
           .withTimeout(timeout)
           .withAcceptInexact(acceptInexact);
     } catch (Refusal e) {

@@ -26,6 +26,7 @@ import picocli.CommandLine.TypeConversionException;
       LayoutCommand.class,
       AuditCommand.class,
       ResizeCommand.class,
+      RerouteCommand.class,
       StatusCommand.class,
       VerifyCommand.class,
       CommandLine.HelpCommand.class,

@@ -1,4 +1,4 @@
-package io.stayput.streams;
+package io.stayput.control;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -9,23 +9,24 @@ import org.apache.kafka.common.errors.InvalidOffsetException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Compares a consumer's positions with target offsets, without blocking. */
-final class Positions {
+public final class Positions {
   private Positions() {}
 
   /** The targets in partitions that the consumer has, and has read up to. */
-  static Map<TopicPartition, Long> reached(
+  public static Map<TopicPartition, Long> reached(
       Consumer<?, ?> consumer, Map<TopicPartition, Long> targets) {
     Map<TopicPartition, Long> reached = new HashMap<>();
     for (TopicPartition partition : consumer.assignment()) {
       Long target = targets.get(partition);
-      if (target != null && position(consumer, partition) >= target) {
+      if (target != null && of(consumer, partition) >= target) {
         reached.put(partition, target);
       }
     }
     return reached;
   }
 
-  private static long position(Consumer<?, ?> consumer, TopicPartition partition) {
+  /** The position, or -1 if it is not known yet. */
+  public static long of(Consumer<?, ?> consumer, TopicPartition partition) {
     try {
       return consumer.position(partition, Duration.ZERO);
     } catch (TimeoutException | InvalidOffsetException notKnownYet) {

@@ -1,0 +1,174 @@
+package io.stayput.resize.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.stayput.control.Reroute;
+import io.stayput.control.Signal;
+import io.stayput.placement.Layout;
+import io.stayput.placement.Placement;
+import io.stayput.resize.Hints;
+import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
+import io.stayput.resize.Rerouted;
+import io.stayput.resize.cluster.ControlLog;
+import io.stayput.resize.cluster.Group;
+import io.stayput.resize.cluster.LogReader;
+import io.stayput.resize.cluster.Throttle;
+import io.stayput.resize.cluster.Topic;
+import io.stayput.resize.cluster.Writer;
+import io.stayput.resize.plan.Application;
+import io.stayput.resize.plan.Findings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends misplaced records to the partitions that own their keys. The copies and the note that has
+ * apps skip the originals are one transaction for each stretch, so a run can be repeated.
+ */
+final class Rerouter {
+  /** Offsets in one transaction, which must not take long. */
+  private static final int STRETCH = 100_000;
+
+  private final Session session;
+  private final ControlLog control;
+  private final Progress progress;
+  private final Findings found = new Findings();
+
+  Rerouter(Session session, Progress progress) {
+    this.session = session;
+    this.control = session.control().refresh();
+    this.progress = progress;
+  }
+
+  Rerouted reroute(
+      String name, List<String> applications, @Nullable Layout given, boolean execute) {
+    Topic topic = session.topics().describe(name);
+    if (!control.exists()) {
+      throw new Refusal(
+          "Control topic %s does not exist, so no app follows it. Check --control-topic.",
+          control.name());
+    }
+    Layout layout = layout(topic, applications, given);
+    try (Writer writer =
+        execute ? new Writer(session.connection(), control.name(), Throttle.NONE) : null) {
+      control.refresh();
+      Map<TopicPartition, Long> ends = session.topics().endOffsets(List.of(name));
+      Map<TopicPartition, Long> starts = starts(topic, applications, ends);
+      progress.step(
+          "Reading " + name,
+          ends.entrySet().stream()
+              .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
+              .sum());
+      Signal signal = control.view().signal();
+      Placement owners = Verifier.placement(layout, topic);
+      ends.forEach(
+          (partition, end) -> {
+            // The apps judge records before an unfinished resize's cut by the layout before it.
+            long cut = signal.isFinished() ? 0 : signal.cut().getOrDefault(partition, 0L);
+            long start = requireNonNull(starts.get(partition));
+            while (start < end) {
+              long stop = Math.min(start + STRETCH, start < cut ? cut : end);
+              Layout meant = start < cut ? requireNonNull(signal.from(name)) : layout;
+              send(
+                  topic,
+                  new LogReader.Range(partition, start, stop, record -> {}),
+                  meant,
+                  owners,
+                  writer);
+              start = stop;
+            }
+          });
+    }
+    return new Rerouted(name, layout.toString(), found.count(), found.toString(), execute);
+  }
+
+  private void send(
+      Topic topic,
+      LogReader.Range stretch,
+      Layout meant,
+      Placement owners,
+      @Nullable Writer writer) {
+    TopicPartition partition = stretch.partition();
+    Placement placement = session.inputs().placement(meant);
+    Findings misplaced =
+        session
+            .inputs()
+            .scan(
+                Map.of(partition, stretch.start()),
+                Map.of(partition, stretch.end()),
+                record -> {
+                  if (!Reroute.isMisplaced(record, placement)) {
+                    return false;
+                  }
+                  found.add(record);
+                  if (writer != null) {
+                    int owner =
+                        record.key() == null
+                            ? record.partition() % owners.partitions()
+                            : owners.partition(record.key());
+                    writer.send(
+                        new ProducerRecord<>(
+                            topic.name(),
+                            owner,
+                            Math.max(record.timestamp(), 0),
+                            record.key(),
+                            record.value(),
+                            record.headers()));
+                  }
+                  return true;
+                },
+                progress);
+    if (writer != null && misplaced.count() > 0) {
+      writer.commit(
+          List.of(
+              new Reroute(partition, topic.id(), stretch.start(), stretch.end(), meant).toRecord()),
+          Map.of());
+    }
+  }
+
+  /** Where the slowest of the apps would go on, but not in the history before the last resize. */
+  private Map<TopicPartition, Long> starts(
+      Topic topic, List<String> applications, Map<TopicPartition, Long> ends) {
+    Map<String, Group> groups = session.groups().all();
+    Map<TopicPartition, Long> starts = new HashMap<>();
+    for (String id : applications) {
+      Application.find(id, groups, session.topics().names(), Hints.NONE);
+      session
+          .inputs()
+          .positions(session.groups().offsets(id), ends)
+          .forEach((partition, position) -> starts.merge(partition, position, Math::min));
+    }
+    Signal signal = control.view().signal();
+    control.view().cuts(topic.name(), topic.id()).stream()
+        .filter(cut -> signal.isFinished() || cut.resize() != signal.resize())
+        .forEach(
+            cut ->
+                starts.replaceAll(
+                    (partition, start) -> Math.max(start, cut.offset(partition.partition()))));
+    return starts;
+  }
+
+  private Layout layout(Topic topic, List<String> applications, @Nullable Layout given) {
+    Optional<Layout> recorded = control.layout(topic);
+    if (recorded.isPresent()) {
+      return recorded.get();
+    }
+    if (given == null) {
+      throw new Refusal(
+          "%s has no recorded layout. Give the one in the app's config with --layout.",
+          topic.name());
+    }
+    int count =
+        applications.stream()
+            .flatMap(id -> control.view().counts(id).stream())
+            .map(counts -> counts.counts().getOrDefault(topic.name(), topic.partitions()))
+            .findFirst()
+            .orElse(topic.partitions());
+    return given.partitions().isPresent() ? given : given.withPartitions(count);
+  }
+}
