@@ -268,5 +268,12 @@
         <groups>docker</groups>
       </properties>
     </profile>
+    <!-- Runs only the tests tagged browser, which need Chromium and its driver. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <groups>browser</groups>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LauncherIT {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final Predicate<String> PROGRESS =
-      Pattern.compile("|(\\[\\d/5]|Starting|Warming|Cleaning|Interrupted\\.) .*")
+      Pattern.compile("|(\\[\\d/5]|Starting|Warming|Cleaning|Report:|Interrupted\\.) .*")
           .asMatchPredicate();
 
   @TempDir Path directory;
@@ -83,6 +83,7 @@ class LauncherIT {
     assertThat(migrations.subList(1, 4))
         .allSatisfy(migration -> assertThat(movedShare(migration)).isBetween(0.17, 0.23));
     assertThat(run.err().lines()).allMatch(PROGRESS);
+    assertThat(directory.resolve("stayput-report.html")).isNotEmptyFile();
     assertThat(temporaryFiles).isEmptyDirectory();
   }
 

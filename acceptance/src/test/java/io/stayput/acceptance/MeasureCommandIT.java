@@ -59,6 +59,9 @@ class MeasureCommandIT {
     JsonNode report = run.json();
     assertThat(report.at("/workload/eventsPerRound").asInt()).isEqualTo(2_400);
     assertThat(report.get("migrations")).hasSize(2).allSatisfy(this::assertMatchesItsLayout);
+    assertThat(directory.resolve("report.html"))
+        .content(UTF_8)
+        .contains("Growing from 3 to 5 partitions moved");
     JsonNode unmigrated = report.get("withoutMigration");
     assertThat(unmigrated.get("death").asText()).contains("invalid partitions");
     assertThat(unmigrated.get("wrongValues").asLong()).isEqualTo(moved(Layout.parse("murmur2")));
@@ -164,9 +167,13 @@ class MeasureCommandIT {
     assertThat(run.err()).contains(cause).doesNotContain("Exception");
   }
 
-  private static CommandRun measure(String... options) {
+  private CommandRun measure(String... options) {
     Stream<String> command =
-        Stream.of("measure", "--bootstrap-server", TestCluster.bootstrapServers());
+        Stream.of(
+            "measure",
+            "--bootstrap-server",
+            TestCluster.bootstrapServers(),
+            "--report=" + directory.resolve("report.html"));
     return stayput(Stream.concat(command, Stream.of(options)).toArray(String[]::new));
   }
 }

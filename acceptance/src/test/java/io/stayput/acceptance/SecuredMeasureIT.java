@@ -80,6 +80,7 @@ class SecuredMeasureIT {
     return stayput(
         "measure",
         "--keys=100",
+        "--report=" + directory.resolve("report.html"),
         "--layout=slots",
         "--bootstrap-server=" + broker.bootstrapServers(),
         "--command-config=" + configFile("tester", password));

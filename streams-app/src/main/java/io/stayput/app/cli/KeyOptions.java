@@ -40,6 +40,10 @@ final class KeyOptions {
       description = "The column or field with the number of records that a row stands for.")
   private @Nullable String weight;
 
+  boolean isGiven() {
+    return count != null || file != null || key != null || weight != null;
+  }
+
   /** The keys that the options ask for, or nothing if none was given. */
   Optional<KeySample> sample() {
     require(count == null || file == null, "Give --keys or --input, not both.");

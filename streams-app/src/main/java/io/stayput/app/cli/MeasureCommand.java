@@ -7,6 +7,7 @@ import io.stayput.app.measure.Workload;
 import io.stayput.placement.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -22,7 +23,8 @@ import picocli.CommandLine.Spec;
     name = "measure",
     description = {
       "Resize a real Streams app under each layout, and measure what moved.",
-      "With no options, it plays the US flights of 2008 on an embedded broker."
+      "With no options, it plays the US flights of 2008 on an embedded broker.",
+      "It writes " + ReportOption.DEFAULT_FILE + " unless --report names another file."
     })
 @SuppressWarnings("NullAway.Init") // Injected by picocli.
 final class MeasureCommand implements Callable<Integer> {
@@ -43,6 +45,7 @@ final class MeasureCommand implements Callable<Integer> {
   private List<Layout> layouts = new ArrayList<>();
 
   @Mixin private KeyOptions keys;
+  @Mixin private ReportOption page;
   @Mixin private Output output;
 
   @ArgGroup(exclusive = false, heading = "%nTo use a cluster instead of the embedded broker:%n")
@@ -51,8 +54,11 @@ final class MeasureCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Measurement measurement = measurement();
-    Workload workload = keys.sample().map(this::workload).orElseGet(Workload::flights);
-    return CtrlC.unwinding(output.err(), () -> measure(measurement, workload));
+    Optional<KeySample> given = keys.sample();
+    Workload workload = given.map(Workload::of).orElseGet(Workload::flights);
+    KeySample sample = given.orElseGet(KeySample::flights);
+    output.leftOut("Rows", sample.keylessRows());
+    return CtrlC.unwinding(output.err(), () -> measure(measurement, workload, sample));
   }
 
   private Measurement measurement() {
@@ -63,16 +69,7 @@ final class MeasureCommand implements Callable<Integer> {
     }
   }
 
-  private Workload workload(KeySample sample) {
-    if (sample.keylessRows() > 0) {
-      output
-          .err()
-          .println("Rows left out for having no key: " + Figures.count(sample.keylessRows()));
-    }
-    return Workload.of(sample);
-  }
-
-  private int measure(Measurement measurement, Workload workload) {
+  private int measure(Measurement measurement, Workload workload, KeySample sample) {
     Report report;
     try (ConsoleProgress progress = output.progress()) {
       report =
@@ -81,6 +78,7 @@ final class MeasureCommand implements Callable<Integer> {
               : measurement.run(cluster.clientConfig(), workload, progress);
     }
     output.print(report, out -> new MeasureText(report, out).print());
+    page.writeAlways(output, Pages.of(report, sample));
     if (report.exact()) {
       return ExitCode.OK;
     }

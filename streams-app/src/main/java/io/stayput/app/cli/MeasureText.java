@@ -44,7 +44,7 @@ record MeasureText(Report report, PrintWriter out) {
         new Table("Layout", "Keys moved", "Minimum (K/N)", "Records moved", "Bytes moved");
     for (Migration migration : report.migrations()) {
       table.row(
-          name(migration.layout()),
+          Sentences.layoutName(migration.layout()),
           share(migration.movedKeys(), migration.keys()),
           share(migration.minimumKeys(), migration.keys()),
           count(migration.movedRecords()),
@@ -65,7 +65,7 @@ record MeasureText(Report report, PrintWriter out) {
             "Wrong values");
     for (Migration migration : report.migrations()) {
       table.row(
-          name(migration.layout()),
+          Sentences.layoutName(migration.layout()),
           count(migration.restoredRecords()),
           seconds(migration.migrationSeconds()),
           seconds(migration.resumeSeconds()),
@@ -78,7 +78,7 @@ record MeasureText(Report report, PrintWriter out) {
   }
 
   private void printUnmigrated(Unmigrated unmigrated) {
-    out.printf("Without migration, under %s:%n", name(unmigrated.layout()));
+    out.printf("Without migration, under %s:%n", Sentences.layoutName(unmigrated.layout()));
     String death = unmigrated.death();
     // Kafka's further sentences advise wiping the app's state.
     out.println(
@@ -90,10 +90,6 @@ record MeasureText(Report report, PrintWriter out) {
         count(unmigrated.wrongValues()),
         count(unmigrated.checkedValues()),
         percent(unmigrated.wrongValues(), unmigrated.checkedValues()));
-  }
-
-  private static String name(String layout) {
-    return layout.equals("murmur2") ? "murmur2 (Kafka default)" : layout;
   }
 
   private static String share(long part, long whole) {

@@ -38,6 +38,18 @@ final class Output {
     return command.commandLine().getErr();
   }
 
+  /** Where a line goes that follows the result, and that must not spoil its JSON. */
+  PrintWriter aside() {
+    return json ? err() : command.commandLine().getOut();
+  }
+
+  /** Says how many rows or records had no key, if any. */
+  void leftOut(String items, long count) {
+    if (count > 0) {
+      err().println(items + " left out for having no key: " + Figures.count(count));
+    }
+  }
+
   /** Close it before printing the result. */
   ConsoleProgress progress() {
     return new ConsoleProgress(err(), Boolean.getBoolean("stayput.terminal"));

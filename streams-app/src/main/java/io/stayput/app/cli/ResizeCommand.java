@@ -102,6 +102,7 @@ final class ResizeCommand implements Runnable {
   @Option(names = "--execute", description = "Do it. Without this, nothing changes.")
   private boolean execute;
 
+  @Mixin private ReportOption report;
   @Mixin private Output output;
 
   @Override
@@ -117,6 +118,7 @@ final class ResizeCommand implements Runnable {
           engine.call(
               output, it -> it.resize(request, plan -> ResizeText.print(plan, output.err())));
       output.print(result, out -> ResizeText.print(result, acceptInexact, out));
+      writeReport(result);
     } else {
       Plan plan = engine.call(output, it -> it.plan(request));
       output.print(
@@ -125,6 +127,17 @@ final class ResizeCommand implements Runnable {
             ResizeText.print(plan, out);
             out.println("Nothing has changed. Add --execute to do it.");
           });
+      report.write(output, () -> Pages.of(plan, topics));
+    }
+  }
+
+  private void writeReport(ResizeResult result) {
+    if (!result.steps().isEmpty()) {
+      List<String> remarks = acceptInexact ? List.of(ResizeText.INEXACT) : List.of();
+      report.write(output, () -> Pages.of(result, topics, remarks, List.of()));
+    } else if (report.isGiven()) {
+      // It would replace the report of the run that did the work.
+      output.err().println("No report was written, since this run had nothing to do.");
     }
   }
 

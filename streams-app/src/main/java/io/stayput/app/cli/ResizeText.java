@@ -15,6 +15,9 @@ import java.util.stream.Collectors;
 
 /** Plans and results of a resize, for people. */
 final class ResizeText {
+  static final String INEXACT =
+      "With --accept-inexact, the state may differ from that of an app never resized.";
+
   private ResizeText() {}
 
   static void print(Plan plan, PrintWriter out) {
@@ -48,8 +51,7 @@ final class ResizeText {
     }
     printStores(result.stores(), result.total(), result.from(), result.to(), out);
     if (inexactAccepted) {
-      out.printf(
-          "%nWith --accept-inexact, the state may differ from that of an app never resized.%n");
+      out.printf("%n%s%n", INEXACT);
     } else if (!result.stores().isEmpty()) {
       out.printf(
           "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before."

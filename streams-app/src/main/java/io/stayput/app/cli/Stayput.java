@@ -22,6 +22,7 @@ import picocli.CommandLine.TypeConversionException;
     exitCodeList = {"0:success", "1:a refusal or a failed check", "2:wrong usage"},
     subcommands = {
       MeasureCommand.class,
+      SimulateCommand.class,
       LocateCommand.class,
       LayoutCommand.class,
       AuditCommand.class,

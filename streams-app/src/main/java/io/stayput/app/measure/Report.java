@@ -1,7 +1,9 @@
 package io.stayput.app.measure;
 
+import io.stayput.app.keys.Load;
+import io.stayput.resize.ResizeResult;
+import io.stayput.resize.StoreMove;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ public record Report(
    * @param resumeSeconds from asking the app to stop until it is restored and processing again
    * @param keyLoad the input's keys in each task's store afterwards
    * @param eventLoad the events that each partition received afterwards
+   * @param flows each store's keys by their partition before and after
+   * @param steps the engine's phases
    */
   public record Migration(
       String layout,
@@ -40,9 +44,12 @@ public record Report(
       Duration migrationSeconds,
       Duration resumeSeconds,
       Load keyLoad,
+      Load eventLoadBefore,
       Load eventLoad,
       long checkedValues,
-      long wrongValues) {}
+      long wrongValues,
+      List<StoreMove.Flow> flows,
+      List<ResizeResult.Step> steps) {}
 
   /**
    * Growth with no state moved.
@@ -52,17 +59,4 @@ public record Report(
    */
   public record Unmigrated(
       String layout, @Nullable String death, long checkedValues, long wrongValues) {}
-
-  /**
-   * A quantity's spread over the partitions.
-   *
-   * @param balance the largest over the mean: 1 is even
-   */
-  public record Load(List<Long> perPartition, double balance) {
-    static Load of(long[] amounts) {
-      var summary = Arrays.stream(amounts).summaryStatistics();
-      double balance = summary.getSum() == 0 ? 1 : summary.getMax() / summary.getAverage();
-      return new Load(Arrays.stream(amounts).boxed().toList(), balance);
-    }
-  }
 }

@@ -1,6 +1,6 @@
 package io.stayput.app.measure;
 
-import io.stayput.app.measure.Report.Load;
+import io.stayput.app.keys.Load;
 import io.stayput.app.measure.Report.Migration;
 import io.stayput.app.measure.Report.Unmigrated;
 import io.stayput.app.measure.Workload.Event;
@@ -74,9 +74,12 @@ final class Trial {
           result.elapsed(),
           untilResumed,
           outcome.keyLoad(),
+          Load.of(Arrays.copyOf(endsBefore, before.partitions())),
           Load.of(received),
           outcome.checked(),
-          outcome.wrong());
+          outcome.wrong(),
+          result.stores().stream().flatMap(store -> store.flows().stream()).toList(),
+          result.steps());
     }
   }
 
