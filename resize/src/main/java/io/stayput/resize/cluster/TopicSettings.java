@@ -2,6 +2,7 @@ package io.stayput.resize.cluster;
 
 import java.time.Duration;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** What a topic's config says about how its records are kept. */
@@ -10,15 +11,19 @@ public record TopicSettings(
     boolean expires,
     boolean delaysCompaction,
     boolean keepsTimestamps,
-    Duration tombstoneLife) {
+    Duration tombstoneLife,
+    Duration oldestAccepted) {
   static TopicSettings of(Config config) {
     String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+    // Brokers before 3.6 do not have this setting.
+    ConfigEntry oldest = config.get(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG);
     return new TopicSettings(
         policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT),
         policy.contains(TopicConfig.CLEANUP_POLICY_DELETE),
         Long.parseLong(config.get(TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG).value()) > 0,
         config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG).value().equals("CreateTime"),
         Duration.ofMillis(
-            Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value())));
+            Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value())),
+        Duration.ofMillis(oldest == null ? Long.MAX_VALUE : Long.parseLong(oldest.value())));
   }
 }

@@ -77,7 +77,7 @@ final class Migration {
     run.enter(Phase.VERIFY);
     run.step("Verifying", 0);
     stores.catchUp("Reading the tombstones back", run);
-    stores.settled().forEach(this::verify);
+    stores.settled().forEach(mover -> verify(mover, !uncopied.contains(mover)));
     return run.journal().moves().stream()
         .filter(
             move ->
@@ -178,11 +178,12 @@ final class Migration {
     run.record(run.journal().noting(notes).in(Phase.TOMBSTONE), List.of(), Map.of());
   }
 
-  private void verify(StoreMover mover) {
+  /** Retention cannot take what this run has read, but it can take what an earlier run counted. */
+  private void verify(StoreMover mover, boolean copiedEarlier) {
     String topic = mover.store().topic();
     Journal.Copied copied = requireNonNull(copied(mover));
     boolean equal = mover.after().equals(copied.digest());
-    if (!equal && startOffsets(topic) != copied.startOffsets()) {
+    if (!equal && copiedEarlier && startOffsets(topic) != copied.startOffsets()) {
       run.step(
           "Retention has removed entries from "
               + topic

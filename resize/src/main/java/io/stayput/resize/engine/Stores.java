@@ -177,6 +177,9 @@ final class Stores {
     }
     StoreMover mover = new StoreMover(state, fitting.get(0));
     mover.refuseIfInexact();
+    if (settings(state.topic()).keepsTimestamps()) {
+      mover.refuseOlderThan(settings(state.topic()).oldestAccepted());
+    }
     return mover;
   }
 }

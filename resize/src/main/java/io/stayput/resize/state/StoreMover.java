@@ -7,6 +7,8 @@ import io.stayput.resize.cluster.Names;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.StoreKind;
 import io.stayput.resize.store.Subscriptions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -136,6 +138,24 @@ public final class StoreMover {
                 store.topic(), Names.key(entry.key()));
           }
         });
+  }
+
+  /** Refuses if the broker would reject a copy for being older than {@code accepted}. */
+  public void refuseOlderThan(Duration accepted) {
+    long horizon = System.currentTimeMillis() - accepted.toMillis();
+    for (Ledger source : horizon > 0 ? store.ledgers() : List.<Ledger>of()) {
+      forEachLeaving(
+          source,
+          versioned ? 0 : Spool.LATEST,
+          (position, entry, target) -> {
+            if (entry.timestamp() < horizon && (versioned || entry.value() != null)) {
+              throw new Refusal(
+                  "%s would reject the copy of %s, which keeps its timestamp of %s. Raise the topic's"
+                      + " message.timestamp.before.max.ms for the resize.",
+                  store.topic(), Names.key(entry.key()), Instant.ofEpochMilli(entry.timestamp()));
+            }
+          });
+    }
   }
 
   /** Whether copies can be made early, because a later record or a tombstone can undo them. */

@@ -54,7 +54,8 @@ final class ResizeText {
       out.printf("%n%s%n", INEXACT);
     } else if (!result.stores().isEmpty()) {
       out.printf(
-          "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before."
+          "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before"
+              + " (unless retention removed some between two runs)."
               + "%nTasks that keep their local state restore %s copies and %s tombstones.%n",
           Figures.count(result.total().movedRecords()), Figures.count(result.total().movedKeys()));
     }
