@@ -44,7 +44,7 @@ public final class LayoutConfig {
     for (String name : settings.keySet()) {
       if (name.equals(Settings.CONTROL_TOPIC) || name.equals(Settings.LEASE)) {
         options.put(name, settings.get(name));
-      } else if (Settings.isMeantForStayput(name)) {
+      } else if (Settings.isMeantForStayput(name) && !Settings.isForKeyReader(name)) {
         // Kafka reports a setting as unused unless it is read through get().
         layouts.put(topicsOf(name), parse(name, settings.get(name)));
       }

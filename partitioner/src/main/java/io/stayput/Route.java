@@ -1,7 +1,11 @@
 package io.stayput;
 
+import io.stayput.keys.KeyReader;
+import io.stayput.keys.TopicKeys;
+import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
+import org.jspecify.annotations.Nullable;
 
 /** Where one topic's records go, with a key and without, while its partition count holds. */
 final class Route {
@@ -9,14 +13,22 @@ final class Route {
   private final Layout layout;
   private final int partitionCount;
   private final Placement placement;
+  private final @Nullable TopicKeys byFields;
   private final KeylessTurns keyless;
 
   Route(
-      String topic, Layout layout, int partitionCount, Placement placement, KeylessTurns keyless) {
+      String topic,
+      Layout layout,
+      int partitionCount,
+      Placement placement,
+      KeyReader keys,
+      KeylessTurns keyless) {
     this.topic = topic;
     this.layout = layout;
     this.partitionCount = partitionCount;
     this.placement = placement;
+    this.byFields =
+        placement instanceof FieldPlacement ? keys.keysOf((FieldPlacement) placement, topic) : null;
     this.keyless = keyless;
   }
 
@@ -30,6 +42,10 @@ final class Route {
 
   Placement placement() {
     return placement;
+  }
+
+  int partition(@Nullable Object key, byte[] keyBytes) {
+    return byFields == null ? placement.partition(keyBytes) : byFields.partition(key, keyBytes);
   }
 
   KeylessTurns keyless() {

@@ -1,5 +1,6 @@
 package io.stayput;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ final class Routes {
 
   private final Layouts layouts;
   private final Batching batching;
+  private final KeyReader keys;
   private final Map<String, Route> known = new HashMap<>();
 
   // Not volatile: Checked has only final fields, and a stale read merely leads to the lock.
@@ -36,14 +38,15 @@ final class Routes {
     }
   }
 
-  Routes(Layouts layouts, Batching batching) {
+  Routes(Layouts layouts, Batching batching, KeyReader keys) {
     this.layouts = layouts;
     this.batching = batching;
+    this.keys = keys;
   }
 
   /** Routes by other layouts, which reuse those of these that still hold. */
   synchronized Routes with(Layouts others) {
-    Routes next = new Routes(others, batching);
+    Routes next = new Routes(others, batching, keys);
     next.known.putAll(known);
     return next;
   }
@@ -70,6 +73,7 @@ final class Routes {
               layout,
               count,
               placement,
+              keys,
               new KeylessTurns(batching, placement.partitions(), System::nanoTime));
       known.put(topic, route);
     }

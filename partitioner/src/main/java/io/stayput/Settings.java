@@ -1,6 +1,7 @@
 package io.stayput;
 
 import io.stayput.control.ControlRecord;
+import io.stayput.keys.KeyReader;
 import java.util.Locale;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -40,6 +41,20 @@ final class Settings {
                   + " Here or in a setting above, `cluster` follows the layouts recorded in the"
                   + " cluster, for resizes under load.")
           .define(
+              KeyReader.DESERIALIZER,
+              ConfigDef.Type.CLASS,
+              null,
+              Importance.MEDIUM,
+              "The Kafka `Deserializer` that reads keys for a layout with [`key=`](keys.md), where"
+                  + " there are only bytes. It is given all of the client's settings, such as"
+                  + " `schema.registry.url`.")
+          .define(
+              KeyReader.DESERIALIZER_PREFIX + "<setting>",
+              ConfigDef.Type.PASSWORD,
+              null,
+              Importance.LOW,
+              "A setting for that deserializer alone. It wins over the client's own.")
+          .define(
               CONTROL_TOPIC,
               ConfigDef.Type.STRING,
               ControlRecord.DEFAULT_TOPIC,
@@ -59,6 +74,10 @@ final class Settings {
   private static final int MAX_TYPOS = 2;
 
   private Settings() {}
+
+  static boolean isForKeyReader(String name) {
+    return name.equals(KeyReader.DESERIALIZER) || name.startsWith(KeyReader.DESERIALIZER_PREFIX);
+  }
 
   /** Returns whether a setting was meant for Stayput, even if its first word is misspelt. */
   static boolean isMeantForStayput(String name) {

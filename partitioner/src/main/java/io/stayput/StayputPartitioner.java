@@ -1,6 +1,7 @@
 package io.stayput;
 
 import io.stayput.control.Follower;
+import io.stayput.keys.KeyReader;
 import java.util.Map;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
@@ -16,17 +17,20 @@ import org.jspecify.annotations.Nullable;
  * stayput.layout.orders=slots adopt=murmur2:12
  * </pre>
  *
- * <p>It is thread-safe, and allocates only when the producer's metadata changes. It starts no
- * thread, except to follow the control topic under {@code stayput.layout=cluster}.
+ * <p>It is thread-safe, and allocates only when the producer's metadata changes, or to read a key's
+ * fields. It starts no thread, except to follow the control topic under {@code
+ * stayput.layout=cluster}.
  */
 public final class StayputPartitioner implements Partitioner {
+  private @Nullable KeyReader keys;
   private @Nullable Routes routes;
   private @Nullable ClusterRoutes clusterRoutes;
 
   @Override
   public void configure(Map<String, ?> settings) {
     LayoutConfig layouts = LayoutConfig.of(settings);
-    routes = new Routes((topic, cluster) -> layouts.layoutOf(topic), new Batching(settings));
+    keys = new KeyReader(settings).start();
+    routes = new Routes((topic, cluster) -> layouts.layoutOf(topic), new Batching(settings), keys);
     if (layouts.followsCluster() || Follower.offered().isPresent()) {
       clusterRoutes = new ClusterRoutes(settings, layouts, routes);
     }
@@ -41,13 +45,15 @@ public final class StayputPartitioner implements Partitioner {
       byte @Nullable [] valueBytes,
       Cluster cluster) {
     return clusterRoutes == null
-        ? place(routes().of(topic, cluster), keyBytes, valueBytes)
-        : place(clusterRoutes.of(topic, cluster), clusterRoutes.placedKey(keyBytes), valueBytes);
+        ? place(routes().of(topic, cluster), key, keyBytes, valueBytes)
+        : place(
+            clusterRoutes.of(topic, cluster), key, clusterRoutes.placedKey(keyBytes), valueBytes);
   }
 
-  private static int place(Route route, byte @Nullable [] keyBytes, byte @Nullable [] valueBytes) {
+  private static int place(
+      Route route, @Nullable Object key, byte @Nullable [] keyBytes, byte @Nullable [] valueBytes) {
     return keyBytes != null
-        ? route.placement().partition(keyBytes)
+        ? route.partition(key, keyBytes)
         : route.keyless().next(valueBytes == null ? 0 : valueBytes.length);
   }
 
@@ -72,6 +78,9 @@ public final class StayputPartitioner implements Partitioner {
   public void close() {
     if (clusterRoutes != null) {
       clusterRoutes.close();
+    }
+    if (keys != null) {
+      keys.close();
     }
   }
 }

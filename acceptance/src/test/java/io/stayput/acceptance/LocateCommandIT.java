@@ -55,6 +55,28 @@ class LocateCommandIT {
     assertThat(text.out().strip()).isEqualTo("abc\t" + hex.json().get(0).get("partition"));
   }
 
+  @Test
+  void readsFieldsFromJson() {
+    String key = "{\"id\": 1, \"tenant\": \"acme\"}";
+    CommandRun plain = stayput("locate", "--layout=jump", "--partitions=1000", "acme");
+    CommandRun fields = stayput("locate", "--layout=jump key=tenant", "--partitions=1000", key);
+
+    assertThat(fields.out()).isEqualTo(plain.out().replace("acme", key));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "key=id, --hex, no registry",
+    "key=id, --, not JSON",
+    "key=skip:confluent, --hex, framing"
+  })
+  void refusesAKeyWithoutItsPart(String option, String flag, String cause) {
+    CommandRun run = stayput("locate", "--layout=jump " + option, "--partitions=3", flag, "ab");
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains(cause);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -12,6 +12,7 @@ public final class MemberReport {
   private final String member;
   private final String application;
   private final Map<String, String> configured;
+  private final boolean decodesKeys;
   private final long signal;
   private final Map<TopicPartition, Long> reached;
 
@@ -20,11 +21,13 @@ public final class MemberReport {
       String member,
       String application,
       Map<String, String> configured,
+      boolean decodesKeys,
       long signal,
       Map<TopicPartition, Long> reached) {
     this.member = member;
     this.application = application;
     this.configured = Map.copyOf(configured);
+    this.decodesKeys = decodesKeys;
     this.signal = signal;
     this.reached = Map.copyOf(reached);
   }
@@ -38,6 +41,7 @@ public final class MemberReport {
         record.key().substring(PREFIX.length()),
         record.text("application"),
         record.section("layout."),
+        Boolean.parseBoolean(record.text("decodes.keys")),
         record.number("signal"),
         record.offsets("reached."));
   }
@@ -46,6 +50,7 @@ public final class MemberReport {
     Map<String, String> fields = new HashMap<>();
     fields.put("application", application);
     configured.forEach((topic, layout) -> fields.put("layout." + topic, layout));
+    fields.put("decodes.keys", Boolean.toString(decodesKeys));
     fields.put("signal", Long.toString(signal));
     ControlRecord.putOffsets(fields, "reached.", reached);
     return new ControlRecord(key(member), fields);
@@ -64,6 +69,11 @@ public final class MemberReport {
    */
   public Map<String, String> configured() {
     return configured;
+  }
+
+  /** Whether the app has a key deserializer, without which it cannot place by fields. */
+  public boolean decodesKeys() {
+    return decodesKeys;
   }
 
   /** The id of the signal whose assignment the thread has. */

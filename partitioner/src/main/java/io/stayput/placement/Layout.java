@@ -1,6 +1,7 @@
 package io.stayput.placement;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +48,15 @@ public final class Layout {
   }
 
   /**
-   * Returns this layout's placement on a topic of {@code partitionCount} partitions.
+   * Returns this layout's placement on a topic of {@code partitionCount} partitions. Under {@code
+   * key=FIELDS} it is a {@link FieldPlacement}.
    *
    * @throws IllegalArgumentException if the count is not positive, is below {@code partitions=N},
    *     or is more than the algorithm takes
    */
   public Placement placement(int partitionCount) {
-    return algorithm.placement(usedPartitions(partitionCount), options);
+    Placement whole = algorithm.placement(usedPartitions(partitionCount), options);
+    return options.key().map(part -> part.before(whole)).orElse(whole);
   }
 
   private int usedPartitions(int partitionCount) {
@@ -88,6 +91,11 @@ public final class Layout {
     return options.has(Option.ADOPT);
   }
 
+  /** Returns the value of {@code key=}, or nothing if all of a key's bytes count. */
+  public Optional<String> key() {
+    return options.key().map(KeyPart::toString);
+  }
+
   /** Returns the N of {@code partitions=N}, or nothing if the layout uses all of a topic. */
   public OptionalInt partitions() {
     return options.partitions();
@@ -115,6 +123,10 @@ public final class Layout {
    *     {@link #formulas()}, on {@code count} partitions if it names a number
    */
   public Layout adopting(Layout formula, int count) {
+    if (formula.key().isPresent()) {
+      throw new IllegalArgumentException(
+          "Cannot adopt '" + formula + "': only a formula over the whole key can be adopted.");
+    }
     if (formula.partitions().orElse(count) != count) {
       throw new IllegalArgumentException(
           String.format(

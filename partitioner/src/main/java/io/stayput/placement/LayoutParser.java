@@ -53,6 +53,8 @@ final class LayoutParser {
         return vnodes == Ring.DEFAULT_VNODES ? null : vnodes;
       case ADOPT:
         return Adoption.parse(value);
+      case KEY:
+        return KeyPart.parse(value);
       case PARTITIONS:
         return Syntax.number("partitions", value, 1, Integer.MAX_VALUE);
     }
@@ -60,6 +62,12 @@ final class LayoutParser {
   }
 
   private void checkTogether(Algorithm algorithm, Options options) {
+    if (options.has(Option.KEY) && options.has(Option.ADOPT)) {
+      throw refusal(
+          "adopt keeps keys where their whole bytes put them, so it cannot go with key; move an"
+              + " existing topic with 'stayput resize --to-layout'",
+          Option.KEY.example());
+    }
     int largest =
         Math.max(options.partitions().orElse(1), options.adoption().map(Adoption::count).orElse(1));
     int limit = algorithm.maxPartitions(options);

@@ -8,6 +8,7 @@ import java.util.Optional;
 enum Option {
   VNODES("ring vnodes=256"),
   ADOPT("slots adopt=murmur2:12"),
+  KEY("slots key=tenant,id"),
   PARTITIONS("slots partitions=8");
 
   private final String example;

@@ -36,6 +36,10 @@ final class Options {
     return get(Option.ADOPT, Adoption.class);
   }
 
+  Optional<KeyPart> key() {
+    return get(Option.KEY, KeyPart.class);
+  }
+
   OptionalInt partitions() {
     return get(Option.PARTITIONS, Integer.class).map(OptionalInt::of).orElse(OptionalInt.empty());
   }

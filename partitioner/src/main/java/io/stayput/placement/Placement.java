@@ -5,8 +5,8 @@ import java.util.Objects;
 /**
  * A {@link Layout} at one partition count: a pure function from serialized key to partition.
  *
- * <p>Placements are immutable and thread-safe, and a look-up neither copies nor allocates. Making
- * one may build a table, so keep it for as long as the count holds.
+ * <p>Placements are immutable and thread-safe, and a look-up by raw bytes neither copies nor
+ * allocates. Making one may build a table, so keep it for as long as the count holds.
  */
 public abstract class Placement {
   private final int partitions;

@@ -12,6 +12,8 @@ final class LayoutTest {
   @CsvSource({
     "'  JUMP\t', jump",
     "ring vnodes=256, ring",
+    "'jump partitions=2 KEY=Tenant,order.id', 'jump key=Tenant,order.id partitions=2'",
+    "murmur2 key=Skip:Confluent, murmur2 key=skip:confluent",
     "ring partitions=08  Adopt=CRC32:12 vnodes=16, ring vnodes=16 adopt=crc32:12 partitions=8"
   })
   void textFormIsCanonicalAndParsesBack(String typed, String canonical) {
@@ -36,6 +38,11 @@ final class LayoutTest {
     "slots partitions=16385, at most 16384",
     "ring vnodes=4096 adopt=murmur2:1025, at most 1024",
     "ring vnodes=4097, from 1 to 4096",
+    "slots key=, field names",
+    "'slots key=a,,b', field names",
+    "slots key=skip:avro, skip:confluent",
+    "'slots key=a,a', twice",
+    "slots key=id adopt=murmur2:12, --to-layout",
     "jump vnodes=8, only ring"
   })
   void refusalGivesCauseAndExample(String text, String cause) {
@@ -67,6 +74,8 @@ final class LayoutTest {
     assertThat(layout.withoutPartitions()).hasToString("ring vnodes=9 adopt=crc32:12");
     assertThatIllegalArgumentException().isThrownBy(() -> layout.withPartitions(0));
     assertThatIllegalArgumentException().isThrownBy(() -> layout.adopting(layout, 8));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> layout.adopting(Layout.parse("crc32 key=id"), 12));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> layout.adopting(Layout.parse("crc32 partitions=4"), 12));
   }

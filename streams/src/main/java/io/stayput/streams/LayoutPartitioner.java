@@ -2,6 +2,7 @@ package io.stayput.streams;
 
 import io.stayput.LayoutConfig;
 import io.stayput.control.ControlView;
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import java.util.List;
@@ -29,12 +30,15 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
 
   private final LayoutConfig layouts;
   private final List<Object> cluster;
+  private final KeyReader keys;
   private final KeyBytes<K> keyBytes;
   private final Map<String, TopicPlacement> placements = new ConcurrentHashMap<>();
 
-  LayoutPartitioner(LayoutConfig layouts, List<Object> cluster, KeyBytes<K> keyBytes) {
+  LayoutPartitioner(
+      LayoutConfig layouts, List<Object> cluster, KeyReader keys, KeyBytes<K> keyBytes) {
     this.cluster = cluster;
     this.layouts = layouts;
+    this.keys = keys;
     this.keyBytes = keyBytes;
   }
 
@@ -103,7 +107,9 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
   private Placement placement(String topic, Layout layout, int partitionCount) {
     TopicPlacement known = placements.get(topic);
     if (known == null || known.partitionCount != partitionCount || !known.layout.equals(layout)) {
-      known = new TopicPlacement(layout, partitionCount);
+      known =
+          new TopicPlacement(
+              layout, partitionCount, keys.bind(layout.placement(partitionCount), topic));
       placements.put(topic, known);
     }
     return known.placement;
@@ -124,10 +130,10 @@ final class LayoutPartitioner<K, V> implements StreamPartitioner<K, V> {
     final int partitionCount;
     final Placement placement;
 
-    TopicPlacement(Layout layout, int partitionCount) {
+    TopicPlacement(Layout layout, int partitionCount, Placement placement) {
       this.layout = layout;
       this.partitionCount = partitionCount;
-      this.placement = layout.placement(partitionCount);
+      this.placement = placement;
     }
   }
 }

@@ -12,6 +12,7 @@ import io.stayput.control.MemberReport;
 import io.stayput.control.Positions;
 import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
+import io.stayput.keys.KeyReader;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class Member {
   private final ConfiguredInputs configuredInputs;
   private final Instance instance;
   private final Sources sources;
+  private final KeyReader keys;
   private final OwnershipGuard guard;
   private final FreezeAlarm alarm;
   private Consumer<byte[], byte[]> consumer;
@@ -70,7 +72,8 @@ final class Member {
     this.sources = new Sources(application, layouts, instance, () -> clients.getAdmin(adminConfig));
     this.configuredInputs =
         new ConfiguredInputs(application, layouts, sources, instance.follower());
-    this.guard = new OwnershipGuard(this, instance);
+    this.keys = new KeyReader(config).start();
+    this.guard = new OwnershipGuard(this, instance, keys);
     this.alarm = new FreezeAlarm(this, clientId);
   }
 
@@ -229,7 +232,9 @@ final class Member {
         .forEach(topic -> configured.put(topic, layouts.layoutOf(topic).toString()));
     follower()
         .write(
-            new MemberReport(memberId, application, configured, resize.id(), reached).toRecord());
+            new MemberReport(
+                    memberId, application, configured, keys.hasDeserializer(), resize.id(), reached)
+                .toRecord());
     reportedSignal = resize.id();
     reportedTargets = reached.keySet();
   }
@@ -245,6 +250,7 @@ final class Member {
     leave();
     sources.close();
     alarm.close();
+    keys.close();
     instance.release();
   }
 }

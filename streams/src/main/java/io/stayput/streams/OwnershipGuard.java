@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.stayput.control.ControlView;
 import io.stayput.control.Holdback;
 import io.stayput.control.Signal;
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
+import io.stayput.placement.UnreadableKeyException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class OwnershipGuard {
   private final Member member;
   private final Instance instance;
+  private final KeyReader keys;
   private final Map<Layout, Placement> placements = new HashMap<>();
 
-  OwnershipGuard(Member member, Instance instance) {
+  OwnershipGuard(Member member, Instance instance, KeyReader keys) {
     this.member = member;
     this.instance = instance;
+    this.keys = keys;
   }
 
   /** How many of the records, from the first, may be processed now. */
@@ -54,7 +58,7 @@ final class OwnershipGuard {
     boolean cut = !resize.cut().isEmpty() && !resize.repartitions().contains(topic);
     long end = cut ? resize.cut().getOrDefault(partition, 0L) : Long.MAX_VALUE;
     Layout layout = resize.from(topic) != null ? resize.from(topic) : recorded(topic, view);
-    Placement placement = layout == null ? null : placement(layout);
+    Placement placement = layout == null ? null : placement(layout, topic);
     int count = 0;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       if (record.offset() >= end) {
@@ -62,7 +66,7 @@ final class OwnershipGuard {
       }
       if (placement != null
           && record.key() != null
-          && placement.partition(record.key()) != record.partition()
+          && !isOwned(record, placement, certain)
           && !isRerouted(record, view)) {
         if (certain) {
           throw misplaced(record, requireNonNull(layout), placement, view);
@@ -86,11 +90,33 @@ final class OwnershipGuard {
 
   private boolean isRerouted(ConsumerRecord<byte[], byte[]> record, ControlView view) {
     return view.reroutes(record.topic(), topicId(record.topic())).stream()
-        .anyMatch(reroute -> reroute.covers(record, this::placement));
+        .anyMatch(reroute -> reroute.covers(record, layout -> placement(layout, record.topic())));
   }
 
-  private Placement placement(Layout layout) {
-    return placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+  private Placement placement(Layout layout, String topic) {
+    return keys.bind(
+        placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow())),
+        topic);
+  }
+
+  private static boolean isOwned(
+      ConsumerRecord<byte[], byte[]> record, Placement placement, boolean certain) {
+    try {
+      return placement.partition(record.key()) == record.partition();
+    } catch (UnreadableKeyException e) {
+      if (!certain) {
+        return false;
+      }
+      throw new StreamsException(
+          String.format(
+              Locale.ROOT,
+              "Stayput stopped the app: it cannot tell which partition owns the record in topic %s,"
+                  + " partition %d, at offset %d. %s If the record is at fault, move the app's offset past it.",
+              record.topic(),
+              record.partition(),
+              record.offset(),
+              e.getMessage()));
+    }
   }
 
   private @Nullable Layout recorded(String topic, ControlView view) {

@@ -134,7 +134,9 @@ final class Sources implements AutoCloseable {
     boolean written =
         get(admin().listOffsets(ends).all()).orElse(Map.of()).values().stream()
             .anyMatch(end -> end.offset() > 0);
-    if (written || candidates.size() > 1) {
+    // Only a topic that is joined with the inputs need have keys like theirs.
+    boolean needsLikeKeys = candidates.stream().anyMatch(layout -> layout.key().isPresent());
+    if (written || needsLikeKeys || candidates.size() > 1) {
       throw new StreamsException(
           String.format(
               "Stayput cannot tell how to place %s: it has no recorded layout, %s, and the app's inputs"

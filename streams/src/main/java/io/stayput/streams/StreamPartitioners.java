@@ -5,6 +5,7 @@ import static org.apache.kafka.streams.StreamsConfig.PRODUCER_PREFIX;
 
 import io.stayput.LayoutConfig;
 import io.stayput.StayputPartitioner;
+import io.stayput.keys.KeyReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,10 @@ public final class StreamPartitioners {
 
   private final List<Object> cluster;
 
-  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster) {
+  private final KeyReader keys;
+
+  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster, KeyReader keys) {
+    this.keys = keys;
     this.cluster = cluster;
     this.layouts = layouts;
   }
@@ -74,7 +78,8 @@ public final class StreamPartitioners {
               PARTITIONER_CLASS_CONFIG, partitioner == null ? "not set" : partitioner, expected));
     }
     LayoutConfig layouts = LayoutConfig.of(producer);
-    return new StreamPartitioners(layouts, Instance.clusterOf(producer, layouts));
+    return new StreamPartitioners(
+        layouts, Instance.clusterOf(producer, layouts), new KeyReader(producer));
   }
 
   /** Whether a setting's value is this class, or its name. */
@@ -84,7 +89,7 @@ public final class StreamPartitioners {
 
   /** For {@code to()}, {@code repartition()} and {@code queryMetadataForKey}. */
   public <K, V> StreamPartitioner<K, V> byKey(Serde<K> keySerde) {
-    return new LayoutPartitioner<>(layouts, cluster, keySerde.serializer()::serialize);
+    return new LayoutPartitioner<>(layouts, cluster, keys, keySerde.serializer()::serialize);
   }
 
   /**
@@ -97,6 +102,7 @@ public final class StreamPartitioners {
     return new LayoutPartitioner<>(
         layouts,
         cluster,
+        keys,
         (topic, headers, window) -> serializer.serialize(topic, headers, window.key()));
   }
 

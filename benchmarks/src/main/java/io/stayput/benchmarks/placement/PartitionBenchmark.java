@@ -76,7 +76,7 @@ public class PartitionBenchmark {
   }
 
   /** As in a producer, the metadata's topic names are equal to the records', but other objects. */
-  private static Cluster cluster(int topicCount, int partitions) {
+  static Cluster cluster(int topicCount, int partitions) {
     Node[] brokers = {new Node(0, "127.0.0.1", 9092)};
     List<PartitionInfo> all = new ArrayList<>();
     for (int topic = 0; topic < topicCount; topic++) {

@@ -60,19 +60,24 @@ public final class PlacementComparison {
 
   /** Takes JMH's options, such as {@code -p keys=36 -f 3}. JMH's own log goes to stderr. */
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
-    var options =
-        new OptionsBuilder()
-            .parent(new CommandLineOptions(args))
-            .include(PartitionBenchmark.class.getName())
-            .addProfiler(GCProfiler.class)
-            .shouldFailOnError(true)
-            .build();
-    var log = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
-    var comparison = new PlacementComparison(new Runner(options, log).run());
+    var comparison = new PlacementComparison(run(PartitionBenchmark.class, args));
     comparison.printTimes();
     PAIRINGS.forEach(comparison::printRatio);
     System.out.printf(
         "Most allocated by a layout: %.3f bytes a call%n", comparison.mostBytesPerCall);
+  }
+
+  static Collection<RunResult> run(Class<?> benchmark, String[] args)
+      throws RunnerException, CommandLineOptionException {
+    var options =
+        new OptionsBuilder()
+            .parent(new CommandLineOptions(args))
+            .include(benchmark.getName())
+            .addProfiler(GCProfiler.class)
+            .shouldFailOnError(true)
+            .build();
+    var log = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
+    return new Runner(options, log).run();
   }
 
   private void printTimes() {

@@ -1,5 +1,6 @@
 package io.stayput.resize.audit;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.resize.audit.Audit.Role;
 import io.stayput.resize.audit.Audit.Verdict;
@@ -24,6 +25,7 @@ final class Assessment {
   private final TopicSample sample;
   private final KeySpread spread;
   private final Role role;
+  private final KeyReader keys;
   private final Finding finding;
   private final List<String> problems = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
@@ -35,11 +37,12 @@ final class Assessment {
    *
    * @param expected what the writers should follow, with {@code partitions=N}
    */
-  Assessment(TopicSample sample, Role role, @Nullable Layout expected) {
+  Assessment(TopicSample sample, Role role, @Nullable Layout expected, KeyReader keys) {
     this.sample = sample;
     this.spread = KeySpread.of(sample);
     this.role = role;
-    this.finding = new Identifier(sample, Identifier.RECORD_KEYS).identify(expected);
+    this.keys = keys;
+    this.finding = new Identifier(sample, Identifier.RECORD_KEYS, keys).identify(expected);
     switch (finding.verdict()) {
       case FITS -> fits(finding.fits().get(0));
       case NONE_FITS -> noneFits();
@@ -171,7 +174,7 @@ final class Assessment {
 
   /** Takes the layout from elsewhere, if the sample does not contradict it. */
   void assume(Layout layout, String reason) {
-    if (new Identifier(sample, Identifier.RECORD_KEYS).identify(layout).expectedFits()) {
+    if (new Identifier(sample, Identifier.RECORD_KEYS, keys).identify(layout).expectedFits()) {
       keeps = layout;
       add(notes, "The line follows '%s', %s.", layout, reason);
     }

@@ -99,7 +99,10 @@ public final class Auditor {
           StoreKind.candidates(changelog.name(), app.repartitions()).stream()
               .map(StoreKind.class::cast)
               .toList();
-      new Identifier(sampler.sample(changelog, null, request.records()).withoutDeleted(), kinds)
+      new Identifier(
+              sampler.sample(changelog, null, request.records()).withoutDeleted(),
+              kinds,
+              sampler.keys())
           .identify(null)
           .fit()
           .ifPresent(fit -> layouts.add(fit.layout()));
@@ -136,7 +139,8 @@ public final class Auditor {
   private Assessment assess(Topic topic, Role role) {
     Layout expected = expected(topic, role);
     Cut cut = control.lastCut(topic).orElse(null);
-    return new Assessment(sampler.sample(topic, cut, request.records()), role, expected);
+    return new Assessment(
+        sampler.sample(topic, cut, request.records()), role, expected, sampler.keys());
   }
 
   private @Nullable Layout expected(Topic topic, Role role) {

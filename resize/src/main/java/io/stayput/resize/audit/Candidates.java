@@ -1,5 +1,6 @@
 package io.stayput.resize.audit;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.audit.TopicSample.Sighting;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +27,12 @@ final class Candidates {
   private static final Pattern ADOPT = Pattern.compile(" adopt=(\\w+):(\\d+)");
 
   private final Map<Layout, Placement> placements = new HashMap<>();
+
+  private final UnaryOperator<Placement> binding;
+
+  Candidates(KeyReader keys, String topic) {
+    this.binding = placement -> keys.bind(placement, topic);
+  }
 
   /** The counts below {@code limit} that may have put nothing beyond partition {@code top}. */
   static IntStream countsAbove(int top, int limit) {
@@ -110,7 +118,8 @@ final class Candidates {
   }
 
   Placement placement(Layout layout) {
-    return placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+    return placements.computeIfAbsent(
+        layout, it -> binding.apply(it.placement(it.partitions().orElseThrow())));
   }
 
   /** The parser knows which algorithms take which options and counts. */

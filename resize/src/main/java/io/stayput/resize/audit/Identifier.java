@@ -2,6 +2,8 @@ package io.stayput.resize.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.keys.KeyReader;
+import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.audit.Audit.Verdict;
@@ -17,6 +19,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the layout that wrote a sample. */
@@ -36,7 +40,7 @@ final class Identifier {
 
   private final TopicSample sample;
   private final List<StoreKind> kinds;
-  private final Candidates candidates = new Candidates();
+  private final Candidates candidates;
 
   /**
    * What a sample shows.
@@ -51,9 +55,10 @@ final class Identifier {
     }
   }
 
-  Identifier(TopicSample sample, List<StoreKind> kinds) {
+  Identifier(TopicSample sample, List<StoreKind> kinds, KeyReader keys) {
     this.sample = sample;
     this.kinds = kinds;
+    this.candidates = new Candidates(keys, sample.topic());
   }
 
   /** Tries every layout, and {@code expected} too, which wins a tie. */
@@ -113,8 +118,15 @@ final class Identifier {
     }
     // In the older partitions, a key has more than one way to fit.
     int added = history.isEmpty() ? 0 : history.get(0).layout().partitions().orElseThrow();
-    long proof = explained.stream().filter(seen -> seen.partition() >= added).count();
+    long proof = independent(explained.stream().filter(seen -> seen.partition() >= added), layout);
     return new Fit(layout, kind, explained, history, left, chance(count, proof));
+  }
+
+  /** Keys with the same fields must share a partition, so together they are one piece of proof. */
+  private long independent(Stream<Sighting> sightings, Layout layout) {
+    return candidates.placement(layout) instanceof FieldPlacement byFields
+        ? sightings.map(seen -> Bytes.wrap(byFields.fieldsOf(seen.key().get()))).distinct().count()
+        : sightings.count();
   }
 
   private Optional<Fit.Era> era(Layout layout, int later, List<Sighting> left) {

@@ -3,6 +3,7 @@ package io.stayput.resize.audit;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Placement;
 import io.stayput.resize.Progress;
 import io.stayput.resize.audit.TopicSample.Sighting;
@@ -22,7 +23,7 @@ import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the end of a topic. It joins no group and commits nothing. */
-public record Sampler(Topics topics, LogReader reader, Progress progress) {
+public record Sampler(Topics topics, LogReader reader, KeyReader keys, Progress progress) {
   /** Enough offsets to get past the transaction markers at the start of a partition. */
   private static final int FIRST_OFFSETS = 10;
 
@@ -62,12 +63,12 @@ public record Sampler(Topics topics, LogReader reader, Progress progress) {
         oldest);
   }
 
-  private static Predicate<ConsumerRecord<byte[], byte[]>> late(@Nullable Cut cut, Topic topic) {
+  private Predicate<ConsumerRecord<byte[], byte[]>> late(@Nullable Cut cut, Topic topic) {
     if (cut == null) {
       return record -> false;
     }
-    Placement before = cut.from().placement(topic.partitions());
-    Placement after = cut.to().placement(topic.partitions());
+    Placement before = keys.bind(cut.from().placement(topic.partitions()), topic.name());
+    Placement after = keys.bind(cut.to().placement(topic.partitions()), topic.name());
     return record ->
         record.timestamp() < cut.exactAfter()
             && InputCheck.isMisplaced(record, after)

@@ -1,6 +1,7 @@
 package io.stayput.resize.audit;
 
 import io.stayput.placement.Placement;
+import io.stayput.placement.UnreadableKeyException;
 import io.stayput.resize.store.StoreKind;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +41,11 @@ public record TopicSample(
     }
 
     boolean fits(Placement placement) {
-      return placement.partition(key.get()) == partition;
+      try {
+        return placement.partition(key.get()) == partition;
+      } catch (UnreadableKeyException e) {
+        return false;
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package io.stayput.resize.cluster;
 
+import io.stayput.keys.DeserializerException;
+import io.stayput.placement.UnreadableKeyException;
 import io.stayput.resize.Refusal;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -63,6 +65,9 @@ public final class Calls {
 
   /** Turns the failures that an operator can act on into refusals. */
   public static RuntimeException explain(RuntimeException failure) {
+    if (failure instanceof UnreadableKeyException || failure instanceof DeserializerException) {
+      return new Refusal("%s", failure.getMessage());
+    }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof ProducerFencedException
           || cause instanceof InvalidProducerEpochException

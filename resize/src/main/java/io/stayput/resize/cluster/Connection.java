@@ -1,5 +1,6 @@
 package io.stayput.resize.cluster;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.resize.Refusal;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,11 +26,13 @@ public final class Connection implements AutoCloseable {
   private static final int FIRST_ANSWER_MILLIS = 5_000;
 
   private final Map<String, Object> settings;
+  private final KeyReader keys;
   private final Admin admin;
   private final Set<AclOperation> clusterRights;
   private final int brokers;
 
   public Connection(Map<String, ?> clientConfig) {
+    keys = new KeyReader(clientConfig);
     settings = new HashMap<>(clientConfig);
     // A file that an app uses too must not bring that app's behaviour along.
     List.of(
@@ -67,6 +70,11 @@ public final class Connection implements AutoCloseable {
   /** The settings for further clients, without any app's own. They may hold passwords. */
   public Map<String, Object> settings() {
     return new HashMap<>(settings);
+  }
+
+  /** Reads keys for layouts with {@code key=}, by the deserializer that the settings name. */
+  public KeyReader keys() {
+    return keys;
   }
 
   Admin admin() {
@@ -116,5 +124,6 @@ public final class Connection implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+    keys.close();
   }
 }

@@ -190,7 +190,7 @@ public final class Engine implements AutoCloseable {
   }
 
   private Sampler sampler(Session session) {
-    return new Sampler(session.topics(), session.reader(), progress);
+    return new Sampler(session.topics(), session.reader(), session.keys(), progress);
   }
 
   /** The phase of the latest resize, and what it waits for. */

@@ -3,6 +3,8 @@ package io.stayput.resize.engine;
 import io.stayput.control.Lease;
 import io.stayput.control.MemberReport;
 import io.stayput.control.RecordedLayout;
+import io.stayput.keys.KeyReader;
+import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.ResizeRequest;
@@ -165,6 +167,20 @@ final class Liveness {
         throw new Refusal(
             "Producers that follow the cluster place %s by '%s', not by '%s'. Leave out --layout, and use --to-layout to change it.",
             topic.name(), followed, from);
+      }
+    }
+  }
+
+  /** Refuses a layout that would stop a running app at its first record. */
+  void checkAppsDecodeKeys(Scope scope) {
+    boolean byFields =
+        Stream.of(scope.layout(), scope.internalLayout())
+            .anyMatch(change -> change.route().to() instanceof FieldPlacement);
+    for (String app : byFields ? scope.applications() : List.<String>of()) {
+      if (!reports(app).allMatch(MemberReport::decodesKeys)) {
+        throw new Refusal(
+            "%s cannot place by '%s', because an instance has no %s. Set it, restart the instances, and run this command again.",
+            app, scope.layout().to(), KeyReader.DESERIALIZER);
       }
     }
   }

@@ -96,6 +96,7 @@ final class Planner {
           journal.live(),
           apps,
           journal.loose() ? new LooseCut(session, request, scope).at(ends) : ends);
+      checkKeysAreReadable(scope);
     }
     TableMirrors mirrors =
         new TableMirrors(
@@ -174,6 +175,9 @@ final class Planner {
     }
     if (live) {
       liveness.checkLayoutsAreFollowed(scope, configured);
+    }
+    if (live) {
+      liveness.checkAppsDecodeKeys(scope);
     }
     long number = last.map(Journal::number).orElse(0L) + 1;
     return new Journal(
@@ -274,6 +278,21 @@ final class Planner {
                     + " and no exact result is possible. Otherwise check --layout."
                 : "'stayput audit' names the layout that wrote them; give it with --layout.");
       }
+    }
+  }
+
+  /** Under a {@code key=} that cannot read their keys, the topics' writers would fail. */
+  private void checkKeysAreReadable(Scope scope) {
+    if (scope.layout().toLayout().key().isPresent()) {
+      session.inputs().checkReadable(scope.inputs(), scope.layout().route().to());
+    }
+    if (scope.internalLayout().toLayout().key().isEmpty()) {
+      return;
+    }
+    try {
+      session.inputs().checkReadable(scope.repartitions(), scope.internalLayout().route().to());
+    } catch (Refusal e) {
+      throw new Refusal("%s %s", e.getMessage(), Advice.keepingInternalLayout(scope));
     }
   }
 

@@ -65,7 +65,7 @@ final class Rerouter {
               .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
               .sum());
       Signal signal = control.view().signal();
-      Placement owners = Verifier.placement(layout, topic);
+      Placement owners = session.keys().bind(Verifier.placement(layout, topic), topic.name());
       ends.forEach(
           (partition, end) -> {
             // The apps judge records before an unfinished resize's cut by the layout before it.
@@ -94,7 +94,7 @@ final class Rerouter {
       Placement owners,
       @Nullable Writer writer) {
     TopicPartition partition = stretch.partition();
-    Placement placement = session.inputs().placement(meant);
+    Placement placement = session.inputs().placement(meant, topic.name());
     Findings misplaced =
         session
             .inputs()

@@ -1,5 +1,6 @@
 package io.stayput.resize.engine;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.Groups;
@@ -29,7 +30,7 @@ record Session(
     Throttle throttle = new Throttle(bytesPerSecond);
     Topics topics = new Topics(connection);
     LogReader reader = new LogReader(connection, IsolationLevel.READ_COMMITTED, throttle, timeout);
-    InputCheck inputs = new InputCheck(topics, reader, control);
+    InputCheck inputs = new InputCheck(topics, reader, control, connection.keys());
     return new Session(
         connection,
         topics,
@@ -40,6 +41,10 @@ record Session(
         new Scratch(),
         throttle,
         timeout);
+  }
+
+  KeyReader keys() {
+    return connection.keys();
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.stayput.placement.Placement;
 import io.stayput.resize.Progress;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.ResizeRequest;
@@ -46,7 +45,7 @@ final class Standstill {
       return;
     }
     checkStopped();
-    Placement to = scope.layout().route().to();
+    Predicate<ConsumerRecord<byte[], byte[]>> misplaced = misplacedAfterwards();
     boolean grown = begun || wasGrownByHand();
     scope
         .sources()
@@ -66,7 +65,8 @@ final class Standstill {
                     app, Names.some(lagging));
               }
               if (!lagging.isEmpty()) {
-                refuseMisplaced(app, commits, ends, record -> !canWait(record, to));
+                refuseMisplaced(
+                    app, commits, ends, record -> !mayWait(record) || misplaced.test(record));
               }
             });
   }
@@ -84,7 +84,7 @@ final class Standstill {
 
   /** Once the state has moved, refuses if a writer has gone on by the old layout. */
   void checkUnreadInput() {
-    Placement to = scope.layout().route().to();
+    Predicate<ConsumerRecord<byte[], byte[]>> misplaced = misplacedAfterwards();
     scope
         .sources()
         .forEach(
@@ -95,14 +95,17 @@ final class Standstill {
                     session
                         .topics()
                         .endOffsets(sources.stream().filter(scope.inputs()::contains).toList()),
-                    record -> InputCheck.isMisplaced(record, to)));
+                    misplaced));
   }
 
-  /** Whether an unread record will be processed rightly after the resize. */
-  private boolean canWait(ConsumerRecord<byte[], byte[]> record, Placement to) {
+  private Predicate<ConsumerRecord<byte[], byte[]>> misplacedAfterwards() {
+    return session.inputs().misplacedBy(scope.layout().route().to());
+  }
+
+  /** Whether an unread record in its future owner's partition will be processed rightly. */
+  private boolean mayWait(ConsumerRecord<byte[], byte[]> record) {
     return scope.inputs().contains(record.topic())
-        && !scope.topics(Scope.Role.RECORDS).contains(record.topic())
-        && !InputCheck.isMisplaced(record, to);
+        && !scope.topics(Scope.Role.RECORDS).contains(record.topic());
   }
 
   private void refuseMisplaced(

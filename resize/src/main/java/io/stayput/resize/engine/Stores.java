@@ -2,9 +2,11 @@ package io.stayput.resize.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.resize.Progress;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.TopicSettings;
+import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.state.Reading;
 import io.stayput.resize.state.Route;
@@ -17,8 +19,10 @@ import io.stayput.resize.store.StoreKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -32,6 +36,8 @@ final class Stores {
   private final Scope scope;
   private final Route inputRoute;
   private final Route internalRoute;
+  private final KeyReader keys;
+  private final Set<Route> internalOnly = new HashSet<>();
   private final List<StoreState> states = new ArrayList<>();
   private final Map<String, StoreMover> movers = new TreeMap<>();
   private final Map<String, TopicSettings> settings;
@@ -45,6 +51,7 @@ final class Stores {
       Map<String, Journal.StoreNote> notes,
       BiConsumer<String, ConsumerRecord<byte[], byte[]>> observer) {
     this.scope = scope;
+    this.keys = session.keys();
     this.inputRoute = scope.layout().route();
     this.internalRoute =
         scope.internalLayout().equals(scope.layout()) ? inputRoute : scope.internalLayout().route();
@@ -73,12 +80,13 @@ final class Stores {
         note == null
             ? store.lineage()
             : note.internal() ? Scope.Lineage.INTERNAL : Scope.Lineage.INPUT;
-    List<Route> routes =
+    List<Route> shared =
         switch (lineage) {
           case INPUT -> List.of(inputRoute);
           case INTERNAL -> List.of(internalRoute);
           case EITHER -> Stream.of(inputRoute, internalRoute).distinct().toList();
         };
+    List<Route> routes = shared.stream().map(route -> bind(route, store.topic())).toList();
     List<Reading> readings =
         store.role() == Scope.Role.FIXED
             ? List.of(new Reading(kinds.get(0), null))
@@ -94,8 +102,17 @@ final class Stores {
         readings,
         store.kind() != null,
         mayBeVersioned,
-        store.primaryMoves() ? inputRoute : null,
+        store.primaryMoves() ? bind(inputRoute, store.topic()) : null,
         topic.keepsTimestamps());
+  }
+
+  /** As in Streams, a store's keys are deserialized under the name of its changelog. */
+  private Route bind(Route route, String topic) {
+    Route bound = route.bind(keys, topic);
+    if (!route.equals(inputRoute)) {
+      internalOnly.add(bound);
+    }
+    return bound;
   }
 
   TopicSettings settings(String topic) {
@@ -141,14 +158,22 @@ final class Stores {
   }
 
   Journal.StoreNote note(StoreMover mover, Journal.@Nullable Copied copied) {
-    boolean internal =
-        !internalRoute.equals(inputRoute) && internalRoute.equals(mover.reading().route());
+    boolean internal = internalOnly.contains(mover.reading().route());
     return new Journal.StoreNote(mover.kind().text(), internal, copied);
+  }
+
+  private void refuseUndecodable(StoreState state, String cause) {
+    throw new Refusal(
+        "%s has keys that the layout cannot read. %s If they are old and deleted, add --store %1$s=KIND.%s",
+        state.topic(),
+        cause,
+        scope.repartitions().isEmpty() ? "" : " " + Advice.keepingInternalLayout(scope));
   }
 
   private StoreMover choose(StoreState state) {
     List<Reading> fitting = state.fitting();
     if (fitting.isEmpty()) {
+      state.undecodable().ifPresent(cause -> refuseUndecodable(state, cause));
       throw new Refusal(
           "%s does not fit the layout '%s': %s. %s",
           state.topic(),

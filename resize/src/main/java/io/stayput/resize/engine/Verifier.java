@@ -15,7 +15,6 @@ import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.plan.Application;
 import io.stayput.resize.plan.Findings;
-import io.stayput.resize.plan.InputCheck;
 import io.stayput.resize.plan.Permissions;
 import io.stayput.resize.state.Reading;
 import io.stayput.resize.state.Route;
@@ -146,7 +145,7 @@ final class Verifier {
         .distinct()
         .forEach(
             layout -> {
-              Placement placement = placement(layout, changelog);
+              Placement placement = session.keys().bind(placement(layout, changelog), topic);
               layouts.put(new Route(placement, placement), layout);
             });
     List<Reading> readings =
@@ -195,9 +194,10 @@ final class Verifier {
    */
   private Verification.Check verify(Topic topic) {
     Layout layout = layout(topic);
-    Placement placement = placement(layout, topic);
+    var isMisplaced = session.inputs().misplacedBy(placement(layout, topic));
     Cut cut = session.control().lastCut(topic).orElse(null);
-    Placement before = cut == null ? placement : placement(cut.from(), topic);
+    var wasMisplaced =
+        cut == null ? isMisplaced : session.inputs().misplacedBy(placement(cut.from(), topic));
     Map<TopicPartition, Long> starts = session.topics().startOffsets(List.of(topic.name()));
     starts.replaceAll(
         (partition, start) ->
@@ -218,8 +218,7 @@ final class Verifier {
                 record -> {
                   records.increment();
                   boolean mayBeLate = cut != null && record.timestamp() < cut.exactAfter();
-                  return InputCheck.isMisplaced(record, placement)
-                      && (!mayBeLate || InputCheck.isMisplaced(record, before));
+                  return isMisplaced.test(record) && (!mayBeLate || wasMisplaced.test(record));
                 },
                 progress);
     String problem =

@@ -1,5 +1,7 @@
 package io.stayput.resize.plan;
 
+import io.stayput.keys.KeyReader;
+import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
 import io.stayput.resize.cluster.Names;
 import java.util.ArrayList;
@@ -74,6 +76,12 @@ public final class Advice {
                 + " delete.retention.ms (a day by default), or else wipe its local state first.");
       }
     }
+    if (scope.layout().route().to() instanceof FieldPlacement) {
+      duties.add(
+          "The apps, and writers that have only a key's bytes, must have "
+              + KeyReader.DESERIALIZER
+              + (live ? " before the cut." : "."));
+    }
     duties.add(
         "Wherever these topics are declared (Terraform, Strimzi), set their partitions to "
             + physicalCount
@@ -95,6 +103,14 @@ public final class Advice {
             + to;
   }
 
+  /** The way forward when a new {@code key=} does not suit the repartition topics. */
+  public static String keepingInternalLayout(Scope scope) {
+    return "If the repartition topics have other keys than the inputs, and none is joined with them,"
+        + " let them keep their layout with --internal-layout '"
+        + scope.internalLayout().fromLayout().withoutPartitions()
+        + "'.";
+  }
+
   /** Consequences for the apps and for the other groups that read the inputs. */
   public List<String> notes(List<Application> apps, List<OtherReader> readers) {
     List<String> notes = new ArrayList<>();
@@ -113,6 +129,15 @@ public final class Advice {
               : "The records in "
                   + input
                   + " stay where they are: a replay from the start sees a moved key in two partitions.");
+    }
+    if (scope.layout().toLayout().key().isPresent() && !apps.isEmpty()) {
+      notes.add(
+          "Stores still tell keys apart by their bytes: key= brings a key's versions to one task, but does not merge their state.");
+    }
+    if (scope.internalLayout().toLayout().key().isPresent() && !scope.repartitions().isEmpty()) {
+      notes.add(
+          "A repartition topic that is empty and has no store cannot be checked against key=. "
+              + keepingInternalLayout(scope));
     }
     for (Application app : apps) {
       if (!app.lookalikes().isEmpty()) {

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
 import io.stayput.control.Reroute;
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
+import io.stayput.placement.UnreadableKeyException;
 import io.stayput.resize.Progress;
+import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.LogReader;
 import io.stayput.resize.cluster.Topic;
@@ -20,6 +23,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -38,13 +43,15 @@ public final class InputCheck {
   private final Topics topics;
   private final LogReader reader;
   private final ControlLog control;
+  private final KeyReader keys;
 
   private final Map<Layout, Placement> placements = new ConcurrentHashMap<>();
 
-  public InputCheck(Topics topics, LogReader reader, ControlLog control) {
+  public InputCheck(Topics topics, LogReader reader, ControlLog control, KeyReader keys) {
     this.topics = topics;
     this.reader = reader;
     this.control = control;
+    this.keys = keys;
   }
 
   /** The newest records before {@code ends} that {@code placement} would have put elsewhere. */
@@ -54,6 +61,7 @@ public final class InputCheck {
     long lastGrowth =
         cut.map(Cut::exactAfter)
             .orElseGet(() -> firstTimestamp(topic, placement.partitions() - 1, ends));
+    Predicate<ConsumerRecord<byte[], byte[]>> isMisplaced = misplacedBy(placement);
     Findings misplaced = new Findings();
     List<LogReader.Range> ranges = new ArrayList<>();
     for (TopicPartition partition : topic.topicPartitions()) {
@@ -67,7 +75,7 @@ public final class InputCheck {
               end,
               record -> {
                 // A quiet partition may end with records from before an earlier growth.
-                if (record.timestamp() >= lastGrowth && isMisplaced(record, placement)) {
+                if (record.timestamp() >= lastGrowth && isMisplaced.test(record)) {
                   misplaced.add(record);
                 }
               }));
@@ -94,7 +102,9 @@ public final class InputCheck {
         reroutes.isEmpty()
             ? sink
             : record -> {
-              if (reroutes.stream().noneMatch(reroute -> reroute.covers(record, this::placement))) {
+              if (reroutes.stream()
+                  .noneMatch(
+                      reroute -> reroute.covers(record, layout -> placement(layout, topic)))) {
                 sink.accept(record);
               }
             });
@@ -104,9 +114,20 @@ public final class InputCheck {
     return !control.view().reroutes(topic, Uuid.ZERO_UUID.toString()).isEmpty();
   }
 
-  /** The placement of a layout that has {@code partitions=N}. */
-  public Placement placement(Layout layout) {
-    return placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow()));
+  /** The placement of a layout that has {@code partitions=N}, for the keys of a topic. */
+  public Placement placement(Layout layout, String topic) {
+    return keys.bind(
+        placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow())),
+        topic);
+  }
+
+  /** Refuses if {@code placement} cannot read the key of one of the topics' newest records. */
+  public void checkReadable(List<String> names, Placement placement) {
+    Map<TopicPartition, Long> ends = topics.endOffsets(names);
+    Map<TopicPartition, Long> starts = new HashMap<>(ends);
+    starts.replaceAll((partition, end) -> Math.max(end - SAMPLE, 0));
+    Predicate<ConsumerRecord<byte[], byte[]>> placing = misplacedBy(placement);
+    scan(starts, ends, placing, Progress.NONE);
   }
 
   private long firstTimestamp(Topic topic, int number, Map<TopicPartition, Long> ends) {
@@ -142,7 +163,7 @@ public final class InputCheck {
   public Findings scan(
       Map<TopicPartition, Long> starts,
       Map<TopicPartition, Long> ends,
-      java.util.function.Predicate<ConsumerRecord<byte[], byte[]>> isMisplaced,
+      Predicate<ConsumerRecord<byte[], byte[]>> isMisplaced,
       Progress progress) {
     Findings misplaced = new Findings();
     List<LogReader.Range> ranges = new ArrayList<>();
@@ -209,7 +230,21 @@ public final class InputCheck {
     return List.copyOf(last.values());
   }
 
+  /** {@link #isMisplaced} for the records of any topic, whose keys it decodes where needed. */
+  public Predicate<ConsumerRecord<byte[], byte[]>> misplacedBy(Placement placement) {
+    Map<String, Placement> bound = new ConcurrentHashMap<>();
+    Function<String, Placement> bind = topic -> keys.bind(placement, topic);
+    return record -> isMisplaced(record, bound.computeIfAbsent(record.topic(), bind));
+  }
+
+  /** Refuses a record whose key the placement cannot read. */
   public static boolean isMisplaced(ConsumerRecord<byte[], byte[]> record, Placement placement) {
-    return record.key() != null && placement.partition(record.key()) != record.partition();
+    try {
+      return record.key() != null && placement.partition(record.key()) != record.partition();
+    } catch (UnreadableKeyException e) {
+      throw new Refusal(
+          "%s-%d at offset %d: %s",
+          record.topic(), record.partition(), record.offset(), e.getMessage());
+    }
   }
 }

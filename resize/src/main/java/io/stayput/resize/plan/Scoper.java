@@ -102,10 +102,13 @@ public final class Scoper {
     if (internal == null && request.layout().isEmpty() && !repartitions.isEmpty()) {
       internal = recorded(repartitions).orElse(live ? unrecorded : from);
     }
+    // A new key= may not suit the repartition topics' keys. Stating their layout keeps it.
+    boolean kept =
+        request.hints().internalLayout() != null && !layout.toLayout().key().equals(from.key());
     // Topics that are placed alike may be joined, so they must stay alike.
     boolean alike =
         internal == null
-            || internal.withoutPartitions().equals(from.withoutPartitions())
+            || (!kept && internal.withoutPartitions().equals(from.withoutPartitions()))
             || (request.hints().internalLayout() == null
                 && RecordedLayout.placesLikeKafka(internal.withPartitions(count))
                 && RecordedLayout.placesLikeKafka(layout.fromLayout()));

@@ -3,6 +3,7 @@ package io.stayput.resize.state;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hasher128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.stayput.placement.UnreadableKeyException;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.Subscriptions;
@@ -10,6 +11,7 @@ import io.stayput.resize.store.SuppressBuffers;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** What one changelog partition holds, kept up to date by following its log. Not thread-safe. */
 /*
@@ -36,10 +38,13 @@ final class Ledger {
   private final Spool spool;
   private final Tally tally = new Tally();
   private final byte[][] misfits;
+  private final Undecodable undecodable;
+  private byte @Nullable [] lastKey;
   private long nextOffset;
   private long highestTimestamp;
 
-  Ledger(StoreSpec spec, int partition, Scratch scratch) {
+  Ledger(StoreSpec spec, int partition, Scratch scratch, Undecodable undecodable) {
+    this.undecodable = undecodable;
     this.spec = spec;
     this.partition = partition;
     this.keys = new KeyTable(scratch);
@@ -52,6 +57,7 @@ final class Ledger {
     if (key == null) {
       return;
     }
+    lastKey = key;
     byte[] value = record.value();
     Route primary = spec.primary();
     boolean stale = false;
@@ -86,18 +92,28 @@ final class Ledger {
     }
     int flags = KNOWN;
     for (int index = 0; index < misfits.length; index++) {
-      Reading reading = spec.readings().get(index);
-      int from = reading.from(key, partition);
-      if (from == partition) {
-        flags |= 1 << index;
-      } else {
+      flags |= classify(key, index);
+      if ((flags & (1 << index)) == 0) {
         misfits[index] = key;
-      }
-      if (from != KeyReading.UNREADABLE && reading.to(key, partition) == partition) {
-        flags |= 1 << (TO_SHIFT + index);
       }
     }
     return flags;
+  }
+
+  /** A key that either layout cannot decode does not fit. A registry's outage is not caught. */
+  private int classify(byte[] key, int index) {
+    if (undecodable.isGivenUp(index)) {
+      return 0;
+    }
+    Reading reading = spec.readings().get(index);
+    try {
+      int from = reading.from(key, partition);
+      boolean ownedAfter = from != KeyReading.UNREADABLE && reading.to(key, partition) == partition;
+      return (from == partition ? 1 << index : 0) | (ownedAfter ? 1 << (TO_SHIFT + index) : 0);
+    } catch (UnreadableKeyException e) {
+      undecodable.add(index, e);
+      return 0;
+    }
   }
 
   private long hash(HashValue128 fingerprint, Entry entry) {
@@ -161,6 +177,10 @@ final class Ledger {
   /** A live key that the reading does not put here before the resize, if one is at hand. */
   Optional<byte[]> misfit(int reading) {
     return Optional.ofNullable(misfits[reading]).filter(this::isLive);
+  }
+
+  Optional<byte[]> anyKey() {
+    return Optional.ofNullable(lastKey);
   }
 
   boolean isEmpty() {

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
@@ -13,11 +14,13 @@ import java.util.function.Function;
 public final class StoreState {
   private final StoreSpec spec;
   private final Scratch scratch;
+  private final Undecodable undecodable;
   private final List<Ledger> ledgers = new ArrayList<>();
 
   public StoreState(StoreSpec spec, Scratch scratch) {
     this.spec = spec;
     this.scratch = scratch;
+    this.undecodable = new Undecodable(spec.readings().size());
   }
 
   public StoreSpec spec() {
@@ -30,7 +33,7 @@ public final class StoreState {
 
   Ledger ledger(int partition) {
     while (ledgers.size() <= partition) {
-      ledgers.add(new Ledger(spec, ledgers.size(), scratch));
+      ledgers.add(new Ledger(spec, ledgers.size(), scratch, undecodable));
     }
     return ledgers.get(partition);
   }
@@ -56,7 +59,15 @@ public final class StoreState {
 
   /** The reading that explains the most entries. */
   public Reading closest() {
-    return Collections.min(spec.readings(), Comparator.comparingLong(this::misplaced));
+    return fitting().stream()
+        .findFirst()
+        .orElseGet(
+            () -> Collections.min(spec.readings(), Comparator.comparingLong(this::misplaced)));
+  }
+
+  /** Why {@code key=} could not read a key under the closest reading, if that happened. */
+  public Optional<String> undecodable() {
+    return undecodable.cause(spec.readings().indexOf(closest()));
   }
 
   /** Says how far the closest reading is from explaining the data. */
@@ -71,16 +82,29 @@ public final class StoreState {
     }
     return String.format(
         Locale.ROOT,
-        "read as %s, %,d of its %,d entries are in a partition that does not own them%s",
+        "read as %s, %,d of its %,d entries are in a partition that does not own them%s%s",
         reading.kind().text(),
         misplaced(reading),
         digest().entries(),
-        example);
+        example,
+        undecodable().map(cause -> " (" + cause + ")").orElse(""));
   }
 
   /** The readings under which every live entry lies in its owner's partition. */
   public List<Reading> fitting() {
-    return spec.readings().stream().filter(reading -> misplaced(reading) == 0).toList();
+    List<Reading> fitting =
+        spec.readings().stream()
+            .filter(reading -> !undecodable.isGivenUp(spec.readings().indexOf(reading)))
+            .filter(reading -> misplaced(reading) == 0)
+            .toList();
+    byte[] key =
+        ledgers.stream().flatMap(ledger -> ledger.anyKey().stream()).findFirst().orElse(null);
+    if (key == null || fitting.size() < 2) {
+      return fitting;
+    }
+    List<Reading> exact =
+        fitting.stream().filter(reading -> !reading.leavesExtraBytes(key)).toList();
+    return exact.isEmpty() ? fitting : exact;
   }
 
   /** Whether the readings send each live entry to the same partition. */

@@ -3,6 +3,7 @@ package io.stayput.resize.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.audit.Audit.TopicAudit;
@@ -152,7 +153,7 @@ class AssessmentTest {
             .collect(Collectors.toMap(Sighting::partition, Sighting::newest, Math::min));
     TopicSample sample =
         new TopicSample("t", sightings, Collections.nCopies(partitions, 1L), 0, oldest);
-    return new Assessment(sample, Audit.Role.TOPIC, null).result();
+    return new Assessment(sample, Audit.Role.TOPIC, null, new KeyReader(Map.of())).result();
   }
 
   private static byte[] key(int number) {

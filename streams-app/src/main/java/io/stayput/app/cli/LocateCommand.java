@@ -1,7 +1,14 @@
 package io.stayput.app.cli;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.stayput.keys.KeyReader;
+import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
+import io.stayput.placement.UnreadableKeyException;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,6 +25,11 @@ import picocli.CommandLine.Spec;
 final class LocateCommand implements Runnable {
   /** What Java puts in an argument for bytes that the terminal's encoding does not have. */
   private static final char UNREADABLE = '\uFFFD';
+
+  private static final ObjectReader JSON =
+      new ObjectMapper().reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final String AS_JSON =
+      "Give each key as a JSON object with the layout's fields, as in '{\"tenant\":\"acme\"}'.";
 
   record Location(String key, int partition) {}
 
@@ -45,7 +57,8 @@ final class LocateCommand implements Runnable {
   @Parameters(
       arity = "1..*",
       paramLabel = "KEY",
-      description = "Keys, as StringSerializer writes them. Put -- before any that start with -.")
+      description =
+          "Keys, as StringSerializer writes them; under key=FIELDS, as JSON objects. Put -- before any that start with -.")
   private List<String> keys;
 
   @Override
@@ -53,13 +66,29 @@ final class LocateCommand implements Runnable {
     List<Location> locations;
     try {
       Placement placement = layout.placement(partitions);
-      locations =
-          keys.stream().map(key -> new Location(key, placement.partition(bytes(key)))).toList();
+      locations = keys.stream().map(key -> new Location(key, partition(placement, key))).toList();
     } catch (IllegalArgumentException e) {
       throw new ParameterException(command.commandLine(), e.getMessage(), e);
     }
     output.print(
         locations, out -> locations.forEach(at -> out.println(at.key() + "\t" + at.partition())));
+  }
+
+  private int partition(Placement placement, String key) {
+    if (!(placement instanceof FieldPlacement byFields)) {
+      return placement.partition(bytes(key));
+    }
+    if (hex) {
+      throw new IllegalArgumentException(
+          "locate asks no registry, so it cannot find fields in bytes. Leave out --hex. "
+              + AS_JSON);
+    }
+    try {
+      return byFields.partitionOfFields(KeyReader.encode(byFields, JSON.readTree(bytes(key))));
+    } catch (IOException | UnreadableKeyException e) {
+      String cause = e instanceof IOException ? "It is not JSON." : e.getMessage();
+      throw new IllegalArgumentException("Key '" + key + "': " + cause + " " + AS_JSON, e);
+    }
   }
 
   private byte[] bytes(String key) {

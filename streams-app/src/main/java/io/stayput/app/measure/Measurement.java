@@ -43,6 +43,12 @@ public record Measurement(int from, int to, List<Layout> layouts) {
         throw new IllegalArgumentException(
             "Layout '" + layout + "' would not use the added partitions. Leave out partitions=.");
       }
+      if (layout.key().isPresent()) {
+        throw new IllegalArgumentException(
+            "Layout '"
+                + layout
+                + "' cannot place the measured app's keys, which are plain text. Leave out key=.");
+      }
       layout.placement(to);
     }
     layouts = layouts.isEmpty() ? defaultLayouts(from) : List.copyOf(layouts);

@@ -44,6 +44,12 @@ public record Simulation(int from, int to, List<Layout> layouts) {
                 + layout
                 + "' fixes its count. Leave out partitions=, and use --from and --to.");
       }
+      if (layout.key().isPresent()) {
+        throw new IllegalArgumentException(
+            "simulate does not decode keys. Leave key= out of '"
+                + layout
+                + "', and name that field as the key.");
+      }
       layout.withPartitions(Math.max(from, to));
     }
     layouts = layouts.isEmpty() ? defaultLayouts(from) : layouts.stream().distinct().toList();

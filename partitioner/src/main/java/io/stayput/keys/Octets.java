@@ -1,0 +1,22 @@
+package io.stayput.keys;
+
+import java.nio.ByteBuffer;
+
+/** A field's value that is its own encoding. */
+final class Octets {
+  /** A field that its schema declares, and that is null. So is every field inside it. */
+  static final Octets NULL = new Octets(new byte[0]);
+
+  final byte[] bytes;
+
+  Octets(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Leaves the buffer's position alone, because the key may be sent again. */
+  static Octets of(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.duplicate().get(bytes);
+    return new Octets(bytes);
+  }
+}

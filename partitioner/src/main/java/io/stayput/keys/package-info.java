@@ -1,0 +1,8 @@
+/**
+ * Reads the fields that a layout's {@code key=} names, from a key object or from its bytes, and
+ * encodes them for placement. docs/keys.md specifies the encoding.
+ */
+@NullMarked
+package io.stayput.keys;
+
+import org.jspecify.annotations.NullMarked;
