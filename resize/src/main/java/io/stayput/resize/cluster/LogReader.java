@@ -20,7 +20,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -43,11 +42,17 @@ public final class LogReader implements AutoCloseable {
   private final Deque<KafkaConsumer<byte[], byte[]>> idle = new ConcurrentLinkedDeque<>();
 
   /** The offsets from {@code start} up to {@code end}. One thread calls the sink, in order. */
-  public record Range(
-      TopicPartition partition,
-      long start,
-      long end,
-      Consumer<ConsumerRecord<byte[], byte[]>> sink) {}
+  public record Range(TopicPartition partition, long start, long end, Sink sink) {}
+
+  /** Takes a partition's records. */
+  public interface Sink {
+    void accept(ConsumerRecord<byte[], byte[]> record);
+
+    /** Takes all that one poll has brought. */
+    default void acceptAll(List<ConsumerRecord<byte[], byte[]>> records) {
+      records.forEach(this::accept);
+    }
+  }
 
   public LogReader(
       Connection connection, IsolationLevel isolation, Throttle throttle, Duration stallLimit) {
@@ -113,13 +118,16 @@ public final class LogReader implements AutoCloseable {
     long bytes = 0;
     for (TopicPartition partition : records.partitions()) {
       Range range = requireNonNull(share.get(partition));
-      for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+      List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
+      int wanted = 0;
+      for (ConsumerRecord<byte[], byte[]> record : polled) {
         if (record.offset() < range.end()) {
-          range.sink().accept(record);
+          wanted++;
           bytes +=
               Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
         }
       }
+      range.sink().acceptAll(polled.subList(0, wanted));
     }
     throttle.pass(bytes);
   }

@@ -89,7 +89,7 @@ public final class InputCheck {
       TopicPartition partition,
       long start,
       long end,
-      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> sink) {
+      LogReader.Sink sink) {
     String topic = partition.topic();
     List<Reroute> reroutes =
         hasReroutes(topic)

@@ -21,9 +21,25 @@ final class KeyTable {
   private int capacity = 64;
   private int size;
 
+  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+  private long prefetched;
+
   KeyTable(Scratch scratch) {
     this.scratch = scratch;
     this.slots = scratch.allocate(capacity * SLOT_BYTES);
+  }
+
+  /**
+   * Brings the keys' slots into the processor's cache. These reads do not depend on each other, so
+   * they wait for memory together, where look-ups would wait one after another.
+   */
+  void prefetch(HashValue128[] keys) {
+    long sum = 0;
+    for (HashValue128 key : keys) {
+      int slot = home(key.getMostSignificantBits());
+      sum += slots.getLong(slot * SLOT_BYTES) + marks(Math.min(slot + 1, capacity - 1));
+    }
+    prefetched = sum;
   }
 
   /** The key's slot, or the free one where it would go. */
@@ -67,9 +83,13 @@ final class KeyTable {
     slots.putLong(slot * SLOT_BYTES + MARKS, marks);
   }
 
+  /** Multiplying keeps keys in the order of their top bits, so growing writes front to back. */
+  private int home(long high) {
+    return (int) (((high >>> 32) * capacity) >>> 32);
+  }
+
   private int find(long high, long low) {
-    // Multiplying keeps keys in the order of their top bits, so growing writes front to back.
-    int slot = (int) (((high >>> 32) * capacity) >>> 32);
+    int slot = home(high);
     while (marks(slot) != 0
         && (slots.getLong(slot * SLOT_BYTES) != high
             || slots.getLong(slot * SLOT_BYTES + LOW) != low)) {

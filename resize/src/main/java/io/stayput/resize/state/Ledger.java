@@ -8,6 +8,7 @@ import io.stayput.resize.Refusal;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.Subscriptions;
 import io.stayput.resize.store.SuppressBuffers;
+import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -52,7 +53,19 @@ final class Ledger {
     this.misfits = new byte[spec.readings().size()][];
   }
 
-  void apply(ConsumerRecord<byte[], byte[]> record) {
+  void apply(List<ConsumerRecord<byte[], byte[]>> records) {
+    HashValue128[] fingerprints = new HashValue128[records.size()];
+    for (int i = 0; i < fingerprints.length; i++) {
+      byte[] key = records.get(i).key();
+      fingerprints[i] = HASHER.hashBytesTo128Bits(key == null ? new byte[0] : key);
+    }
+    keys.prefetch(fingerprints);
+    for (int i = 0; i < fingerprints.length; i++) {
+      apply(records.get(i), fingerprints[i]);
+    }
+  }
+
+  private void apply(ConsumerRecord<byte[], byte[]> record, HashValue128 fingerprint) {
     byte[] key = record.key();
     if (key == null) {
       return;
@@ -68,7 +81,6 @@ final class Ledger {
     Entry entry = new Entry(key, value, record.timestamp(), record.headers().toArray());
     highestTimestamp = Math.max(highestTimestamp, record.timestamp());
 
-    HashValue128 fingerprint = HASHER.hashBytesTo128Bits(key);
     int slot = keys.claim(fingerprint);
     long marks = keys.marks(slot);
     int oldFlags = marks == 0 ? classify(key) : (int) marks & FLAGS;

@@ -58,13 +58,7 @@ public final class StoreReader {
               ends.put(ledger, end);
               ranges.add(
                   new LogReader.Range(
-                      partition,
-                      ledger.nextOffset(),
-                      end,
-                      record -> {
-                        ledger.apply(record);
-                        observer.accept(partition.topic(), record);
-                      }));
+                      partition, ledger.nextOffset(), end, new Feed(ledger, observer)));
             });
     long offsets = ranges.stream().mapToLong(range -> range.end() - range.start()).sum();
     progress.step(step, offsets);
@@ -72,6 +66,20 @@ public final class StoreReader {
     ends.forEach(Ledger::readUpTo);
     byTopic.keySet().forEach(topic -> checkNoDeleteWasMissed(topic, started));
     return offsets;
+  }
+
+  private record Feed(Ledger ledger, BiConsumer<String, ConsumerRecord<byte[], byte[]>> observer)
+      implements LogReader.Sink {
+    @Override
+    public void accept(ConsumerRecord<byte[], byte[]> record) {
+      acceptAll(List.of(record));
+    }
+
+    @Override
+    public void acceptAll(List<ConsumerRecord<byte[], byte[]>> records) {
+      ledger.apply(records);
+      records.forEach(record -> observer.accept(record.topic(), record));
+    }
   }
 
   /** Compaction drops a tombstone no sooner than this long after the records that it deletes. */

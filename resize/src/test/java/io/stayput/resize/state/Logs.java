@@ -81,9 +81,10 @@ final class Logs {
   void feed(StoreState store) {
     for (int partition = 0; partition < partitions.size(); partition++) {
       Ledger ledger = store.ledger(partition);
+      List<ConsumerRecord<byte[], byte[]>> unread = new ArrayList<>();
       for (int offset = (int) ledger.nextOffset(); offset < records(partition).size(); offset++) {
         Entry entry = records(partition).get(offset);
-        ledger.apply(
+        unread.add(
             new ConsumerRecord<>(
                 store.topic(),
                 partition,
@@ -97,6 +98,7 @@ final class Logs {
                 entry.toRecord(store.topic(), partition).headers(),
                 Optional.empty()));
       }
+      ledger.apply(unread);
       ledger.readUpTo(records(partition).size());
     }
   }
