@@ -17,6 +17,11 @@ final class Instance {
   /** How long a stream thread waits for the control topic before it fails. */
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  private static final Duration HURRIED_POLL = Duration.ofMillis(5);
+
+  /** Long enough for warm tasks to become active after a release. */
+  private static final Duration HURRY = Duration.ofSeconds(3);
+
   private static final Set<Instance> RUNNING = ConcurrentHashMap.newKeySet();
 
   private final List<Object> cluster;
@@ -24,11 +29,12 @@ final class Instance {
   private final WarmUp warmUp;
   private final Map<String, String> topicIds = new ConcurrentHashMap<>();
   private int clients = 1;
+  private volatile long hurriesUntil = System.nanoTime();
 
   Instance(Map<String, Object> config, LayoutConfig layouts) {
     this.cluster = clusterOf(config, layouts);
     this.follower = new Follower(config, layouts.controlTopic(), layouts.lease());
-    this.warmUp = new WarmUp(follower);
+    this.warmUp = new WarmUp(follower, this::pollTimeout);
     RUNNING.add(this);
   }
 
@@ -63,6 +69,17 @@ final class Instance {
 
   WarmUp warmUp() {
     return warmUp;
+  }
+
+  /** Shortens the polls for a while. Streams hands tasks between its threads only between polls. */
+  void hurry() {
+    hurriesUntil = System.nanoTime() + HURRY.toNanos();
+  }
+
+  Duration pollTimeout(Duration wanted) {
+    return System.nanoTime() - hurriesUntil < 0 && wanted.compareTo(HURRIED_POLL) > 0
+        ? HURRIED_POLL
+        : wanted;
   }
 
   /** The ids of the topics that the app reads, which tell whether a recorded layout is theirs. */

@@ -13,7 +13,9 @@ import io.stayput.control.Positions;
 import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
 import io.stayput.keys.KeyReader;
+import io.stayput.placement.Layout;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +29,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // The consumer needs this member to exist first.
 final class Member {
   private static final ThreadLocal<Member> POLLING = new ThreadLocal<>();
-  private static final Duration BUSY_POLL = Duration.ofMillis(5);
+  private static final Duration METADATA_WAIT = Duration.ofSeconds(1);
   private static final Duration REBALANCE_RETRY = Duration.ofSeconds(5);
 
   private final String application;
@@ -165,17 +168,18 @@ final class Member {
     ControlView view = follower().current(Instance.PATIENCE);
     Signal resize = resizeIn(view);
     if (isOutdated(view)) {
-      askForRebalance();
+      askForRebalance(resize);
     } else if (!memberId.isEmpty()) {
       report(resize);
     }
     alarm.check();
     boolean busy = !resize.isFinished() || stamp.temporary;
-    ConsumerRecords<byte[], byte[]> records =
-        consumer.poll(busy && timeout.compareTo(BUSY_POLL) > 0 ? BUSY_POLL : timeout);
-    if (!busy) {
+    if (busy) {
+      instance.hurry();
+    } else {
       sources.close();
     }
+    ConsumerRecords<byte[], byte[]> records = consumer.poll(instance.pollTimeout(timeout));
     return records.isEmpty()
         ? records
         : guard.withoutRerouted(holdback.filter(records, guard::passing));
@@ -189,10 +193,32 @@ final class Member {
             : resize.assignment() > Math.max(stamp.signal, 0));
   }
 
-  private void askForRebalance() {
+  private void askForRebalance(Signal resize) {
     if (!memberId.isEmpty() && System.nanoTime() - rebalanceAllowedAt >= 0) {
+      if (resize.stage() == Signal.Stage.COPY) {
+        learnOfGrowth(resize);
+      }
       consumer.enforceRebalance("Stayput resize");
       rebalanceAllowedAt = System.nanoTime() + REBALANCE_RETRY.toNanos();
+    }
+  }
+
+  /**
+   * A leader starts a rebalance of its own when it hears of new partitions, and others take a
+   * heartbeat to join. Asking about one of them now makes the coming rebalance serve for both.
+   */
+  private void learnOfGrowth(Signal resize) {
+    List<TopicPartition> last = new ArrayList<>();
+    for (String topic : consumer.subscription()) {
+      Layout to = resize.to(topic);
+      if (to != null) {
+        last.add(new TopicPartition(topic, to.partitions().orElseThrow() - 1));
+      }
+    }
+    try {
+      consumer.beginningOffsets(last, METADATA_WAIT);
+    } catch (TimeoutException ignored) {
+      // It costs only that rebalance.
     }
   }
 

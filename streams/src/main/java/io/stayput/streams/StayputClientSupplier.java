@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -27,6 +28,9 @@ import org.apache.kafka.streams.KafkaClientSupplier;
  * StayputClientSupplier(own)} instead. Outside a resize, Kafka's own assignor places the tasks.
  */
 public final class StayputClientSupplier implements KafkaClientSupplier {
+  /** A standby that becomes active waits out its last fetch, which by default takes 500 ms. */
+  private static final int RESTORE_FETCH_WAIT_MILLIS = 50;
+
   private final KafkaClientSupplier clients;
   private final Map<List<Object>, Instance> instances = new HashMap<>();
 
@@ -57,9 +61,11 @@ public final class StayputClientSupplier implements KafkaClientSupplier {
 
   @Override
   public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
+    Map<String, Object> own = new HashMap<>(config);
+    own.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, RESTORE_FETCH_WAIT_MILLIS);
     return withInstance(
         config,
-        instance -> instance.warmUp().watch(clients.getRestoreConsumer(config), instance::release));
+        instance -> instance.warmUp().watch(clients.getRestoreConsumer(own), instance::release));
   }
 
   @Override

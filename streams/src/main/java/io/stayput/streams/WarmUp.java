@@ -4,10 +4,12 @@ import io.stayput.control.Follower;
 import io.stayput.control.Positions;
 import io.stayput.control.Signal;
 import io.stayput.control.Wrapper;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -16,12 +18,14 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class WarmUp {
   private final Follower follower;
+  private final UnaryOperator<Duration> pollTimeout;
 
   /** For each restore consumer, the id of the last signal whose targets it has reached. */
   private final Map<Object, Long> warmFor = new ConcurrentHashMap<>();
 
-  WarmUp(Follower follower) {
+  WarmUp(Follower follower, UnaryOperator<Duration> pollTimeout) {
     this.follower = follower;
+    this.pollTimeout = pollTimeout;
   }
 
   /** Whether no restore consumer is known to be behind the signal's targets. */
@@ -36,6 +40,9 @@ final class WarmUp {
         consumer,
         onClose,
         (method, arguments, call) -> {
+          if (method.equals("poll")) {
+            arguments[0] = pollTimeout.apply((Duration) arguments[0]);
+          }
           Object result = call.get();
           switch (method) {
             case "poll":
