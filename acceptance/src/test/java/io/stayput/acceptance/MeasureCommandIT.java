@@ -123,6 +123,50 @@ class MeasureCommandIT {
     assertThat(run.err()).contains("wrong after a migration");
   }
 
+  @Test
+  void aLiveRunAccountsForEveryEventInItsSeries() throws Exception {
+    Path input = Files.write(directory.resolve("customers.txt"), KEYS);
+
+    CommandRun run =
+        measure(
+            "--live",
+            "--rate=400",
+            "--input=" + input,
+            "--from=3",
+            "--to=5",
+            "--layout=jump",
+            "--json");
+
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    JsonNode resize = run.json().at("/resizes/0");
+    assertThat(resize.get("movedKeys").asLong()).isEqualTo(moved(Layout.parse("jump")));
+    assertThat(resize.get("checkedValues").asInt()).isEqualTo(STORED_KEYS.size());
+    assertThat(resize.get("wrongValues").asInt()).isZero();
+    assertThat(resize.get("steps").findValuesAsText("phase")).contains("cut", "freeze");
+    assertThat(
+            resize.get("series").findValues("records").stream().mapToLong(JsonNode::asLong).sum())
+        .isPositive()
+        .isEqualTo(resize.get("events").asLong());
+    assertThat(directory.resolve("report.html"))
+        .content(UTF_8)
+        .contains(resize.at("/series/0/epochSecond").asText() + ",");
+  }
+
+  @Test
+  void aWrongValueAfterALiveResizeFailsTheRun() throws Exception {
+    Path config =
+        Files.writeString(
+            directory.resolve("client.properties"),
+            "producer.interceptor.classes=" + ChangelogVandal.class.getName());
+
+    CommandRun run = measure("--live", "--keys=200", "--layout=jump", "--command-config=" + config);
+
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out())
+        .containsPattern("(?m)^jump .* [1-9]\\d* of 213$")
+        .containsPattern("(?m)^ +\\d+ .* ms .*freeze");
+  }
+
   /** Damages what the app logs of its keys' counts, which only a key that moves reads back. */
   public static final class ChangelogVandal implements ProducerInterceptor<byte[], byte[]> {
     @Override
@@ -152,6 +196,8 @@ class MeasureCommandIT {
         "--to=501 | 2 | at most 500",
         "--keys=0 | 2 | from 1 to 5,000,000",
         "--keys=5 --input=a.txt | 2 | not both",
+        "--rate=100 | 2 | needs --live",
+        "--live --rate=0 | 2 | from 1 to 1,000,000",
         "--key=id | 2 | add --input",
         "--input=a.txt --weight=n | 2 | --key COLUMN",
         "--layout=jumb | 2 | unknown algorithm",

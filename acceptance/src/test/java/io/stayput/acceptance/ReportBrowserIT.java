@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stayput.app.keys.KeySample;
 import io.stayput.app.keys.WeightedKey;
+import io.stayput.app.measure.Second;
 import io.stayput.app.report.Html;
 import io.stayput.app.report.Page;
 import io.stayput.app.report.Timeline;
@@ -179,10 +180,9 @@ class ReportBrowserIT {
   @ParameterizedTest
   @ValueSource(ints = {1280, 375})
   void throughputAndDelayAreDrawnWhenRecorded(int width) throws IOException {
-    List<Timeline.Second> seconds =
+    List<Second> seconds =
         IntStream.range(95, 115)
-            .mapToObj(
-                at -> new Timeline.Second(at, at == 105 ? 0 : 900 + at, 12, at == 106 ? 1_800 : 40))
+            .mapToObj(at -> new Second(at, at == 105 ? 0 : 900 + at, 12, at == 106 ? 1_800 : 40))
             .toList();
     List<ResizeResult.Step> steps =
         List.of(

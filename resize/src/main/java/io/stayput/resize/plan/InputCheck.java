@@ -86,10 +86,7 @@ public final class InputCheck {
 
   /** A range without the misplaced records that have been sent to their owners, as apps see it. */
   private LogReader.Range range(
-      TopicPartition partition,
-      long start,
-      long end,
-      LogReader.Sink sink) {
+      TopicPartition partition, long start, long end, LogReader.Sink sink) {
     String topic = partition.topic();
     List<Reroute> reroutes =
         hasReroutes(topic)

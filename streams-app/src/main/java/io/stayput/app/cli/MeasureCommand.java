@@ -1,14 +1,18 @@
 package io.stayput.app.cli;
 
 import io.stayput.app.keys.KeySample;
+import io.stayput.app.measure.LiveReport;
 import io.stayput.app.measure.Measurement;
 import io.stayput.app.measure.Report;
 import io.stayput.app.measure.Workload;
 import io.stayput.placement.Layout;
+import io.stayput.resize.Progress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -28,6 +32,9 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // Injected by picocli.
 final class MeasureCommand implements Callable<Integer> {
+  private static final int DEFAULT_RATE = 5_000;
+  private static final int MAX_RATE = 1_000_000;
+
   @Spec private CommandSpec command;
 
   @Option(names = "--from", paramLabel = "N", description = "Partitions before. Default: 4.")
@@ -44,6 +51,18 @@ final class MeasureCommand implements Callable<Integer> {
               + " and an adopted topic on slots.")
   private List<Layout> layouts = new ArrayList<>();
 
+  @Option(
+      names = "--live",
+      description =
+          "Resize the app while it runs under a steady load, and record its throughput and delay.")
+  private boolean live;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "With --live, the events sent each second. Default: " + DEFAULT_RATE + ".")
+  private @Nullable Integer rate;
+
   @Mixin private KeyOptions keys;
   @Mixin private ReportOption page;
   @Mixin private Output output;
@@ -54,11 +73,28 @@ final class MeasureCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Measurement measurement = measurement();
+    checkRate();
     Optional<KeySample> given = keys.sample();
     Workload workload = given.map(Workload::of).orElseGet(Workload::flights);
     KeySample sample = given.orElseGet(KeySample::flights);
     output.leftOut("Rows", sample.keylessRows());
-    return CtrlC.unwinding(output.err(), () -> measure(measurement, workload, sample));
+    return CtrlC.unwinding(
+        output.err(),
+        () ->
+            live
+                ? measureLive(measurement, workload, sample)
+                : measure(measurement, workload, sample));
+  }
+
+  private void checkRate() {
+    if (rate != null && !live) {
+      throw new ParameterException(command.commandLine(), "--rate needs --live.");
+    }
+    if (rate != null && (rate < 1 || rate > MAX_RATE)) {
+      throw new ParameterException(
+          command.commandLine(),
+          "--rate must be from 1 to " + Figures.count(MAX_RATE) + ", not " + rate + ".");
+    }
   }
 
   private Measurement measurement() {
@@ -70,19 +106,34 @@ final class MeasureCommand implements Callable<Integer> {
   }
 
   private int measure(Measurement measurement, Workload workload, KeySample sample) {
-    Report report;
-    try (ConsoleProgress progress = output.progress()) {
-      report =
-          cluster == null
-              ? measurement.runEmbedded(workload, progress)
-              : measurement.run(cluster.clientConfig(), workload, progress);
-    }
+    Report report = onCluster((config, progress) -> measurement.run(config, workload, progress));
     output.print(report, out -> new MeasureText(report, out).print());
     page.writeAlways(output, Pages.of(report, sample));
-    if (report.exact()) {
+    return exitCode(report.exact());
+  }
+
+  private int measureLive(Measurement measurement, Workload workload, KeySample sample) {
+    int perSecond = rate == null ? DEFAULT_RATE : rate;
+    LiveReport report =
+        onCluster((config, progress) -> measurement.runLive(config, workload, perSecond, progress));
+    output.print(report, out -> new LiveMeasureText(report, out).print());
+    page.writeAlways(output, Pages.of(report, sample));
+    return exitCode(report.exact());
+  }
+
+  private <T> T onCluster(BiFunction<Map<String, Object>, Progress, T> run) {
+    try (ConsoleProgress progress = output.progress()) {
+      return cluster == null
+          ? Measurement.onEmbeddedBroker(progress, config -> run.apply(config, progress))
+          : run.apply(cluster.clientConfig(), progress);
+    }
+  }
+
+  private int exitCode(boolean exact) {
+    if (exact) {
       return ExitCode.OK;
     }
-    output.err().println("Stored values were wrong after a migration. Do not rely on it here.");
+    output.err().println(Sentences.WRONG_VALUES);
     return Failures.FAILED;
   }
 }

@@ -24,12 +24,16 @@ record MeasureText(Report report, PrintWriter out) {
     printUnmigrated(report.withoutMigration());
   }
 
-  private void printWorkload() {
-    Workload.Summary workload = report.workload();
-    out.printf("%nGrowing %s to %s partitions: %s%n", report.from(), report.to(), workload.name());
+  static void printHeading(Workload.Summary workload, int from, int to, PrintWriter out) {
+    out.printf("%nGrowing %s to %s partitions: %s%n", from, to, workload.name());
     out.printf(
         "State: a count for each key (%s) and, behind a repartition, for each group (%s).%n",
         count(workload.keys()), count(workload.groups()));
+  }
+
+  private void printWorkload() {
+    Workload.Summary workload = report.workload();
+    printHeading(workload, report.from(), report.to(), out);
     out.printf("Events: %s before the resize and again after it", count(workload.eventsPerRound()));
     if (workload.recordsPerEvent() > 1) {
       out.printf(
@@ -92,7 +96,7 @@ record MeasureText(Report report, PrintWriter out) {
         percent(unmigrated.wrongValues(), unmigrated.checkedValues()));
   }
 
-  private static String share(long part, long whole) {
+  static String share(long part, long whole) {
     return String.format("%s %7s", count(part), "(" + percent(part, whole) + ")");
   }
 }

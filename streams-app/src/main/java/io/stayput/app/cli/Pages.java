@@ -5,6 +5,7 @@ import static io.stayput.app.cli.Figures.percent;
 
 import io.stayput.app.keys.KeySample;
 import io.stayput.app.keys.WeightedKey;
+import io.stayput.app.measure.LiveReport;
 import io.stayput.app.measure.Report;
 import io.stayput.app.report.Page;
 import io.stayput.app.report.Page.Panel;
@@ -74,7 +75,7 @@ final class Pages {
         "Measured resize: " + report.workload().name(),
         report.exact()
             ? Sentences.moved("moved", report.from(), report.to(), shares)
-            : "Stored values were wrong after a migration. Do not rely on it here.",
+            : Sentences.WRONG_VALUES,
         List.of(
             String.format(
                 "After the migrations, %s of %s stored values were wrong. Without migration, under %s, %s of %s were.",
@@ -84,6 +85,42 @@ final class Pages {
                 unmigrated.layout(),
                 count(unmigrated.wrongValues()),
                 count(unmigrated.checkedValues()))),
+        report.from(),
+        report.to(),
+        panels,
+        WeightedKey.of(keys));
+  }
+
+  static Page of(LiveReport report, KeySample keys) {
+    List<Panel> panels = new ArrayList<>();
+    List<String> details = new ArrayList<>();
+    Map<String, String> shares = new LinkedHashMap<>();
+    for (LiveReport.Resize resize : report.resizes()) {
+      shares.put(resize.layout(), percent(resize.movedKeys(), resize.keys()));
+      details.add(
+          String.format(
+              "Under %s, at %s events a second, the worst delay was %s; %s of %s stored values were wrong.",
+              Sentences.layoutName(resize.layout()),
+              count(report.rate()),
+              LiveMeasureText.millis(resize.worstDelayMillis()),
+              count(resize.wrongValues()),
+              count(resize.checkedValues())));
+      panels.add(
+          new Panel(
+              resize.layout(),
+              resize.keys(),
+              resize.movedKeys(),
+              resize.flows(),
+              null,
+              List.of(),
+              new Timeline(resize.steps(), resize.series())));
+    }
+    return new Page(
+        "Measured resize under load: " + report.workload().name(),
+        report.exact()
+            ? Sentences.moved("moved", report.from(), report.to(), shares)
+            : Sentences.WRONG_VALUES,
+        details,
         report.from(),
         report.to(),
         panels,
@@ -101,12 +138,7 @@ final class Pages {
         Timeline.NONE);
   }
 
-  /** A real resize, with what the app did in each second of it if that was recorded. */
-  static Page of(
-      ResizeResult result,
-      List<String> topics,
-      List<String> remarks,
-      List<Timeline.Second> seconds) {
+  static Page of(ResizeResult result, List<String> topics, List<String> remarks) {
     List<String> details = new ArrayList<>(remarks);
     details.add("This run took " + Figures.seconds(result.elapsed()) + ".");
     return ofStores(
@@ -116,7 +148,7 @@ final class Pages {
         result.to(),
         result.stores(),
         details,
-        new Timeline(result.steps(), seconds));
+        new Timeline(result.steps(), List.of()));
   }
 
   private static Page ofStores(

@@ -134,7 +134,7 @@ final class ResizeCommand implements Runnable {
   private void writeReport(ResizeResult result) {
     if (!result.steps().isEmpty()) {
       List<String> remarks = acceptInexact ? List.of(ResizeText.INEXACT) : List.of();
-      report.write(output, () -> Pages.of(result, topics, remarks, List.of()));
+      report.write(output, () -> Pages.of(result, topics, remarks));
     } else if (report.isGiven()) {
       // It would replace the report of the run that did the work.
       output.err().println("No report was written, since this run had nothing to do.");

@@ -6,6 +6,9 @@ import java.util.Map;
 
 /** Wording that the console and the report share. */
 final class Sentences {
+  static final String WRONG_VALUES =
+      "Stored values were wrong after a migration. Do not rely on it here.";
+
   private Sentences() {}
 
   static String layoutName(String layout) {

@@ -1,6 +1,6 @@
 package io.stayput.app.measure;
 
-import io.stayput.app.measure.Workload.Event;
+import io.stayput.app.measure.Traffic.Event;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,18 +13,16 @@ import org.apache.kafka.common.serialization.LongSerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Writes events to a deployment's input through a real producer. */
-final class EventSender {
+public final class EventSender {
   private EventSender() {}
 
   /** Returns once the cluster has acknowledged every event. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has each outcome.
-  static void send(Deployment deployment, List<Event> events) {
+  public static void send(Deployment deployment, List<Event> events) {
     AtomicReference<Exception> failure = new AtomicReference<>();
     Callback keepFirstFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
     String topic = deployment.input();
-    Producer<String, Long> producer =
-        new KafkaProducer<>(
-            deployment.producerConfig(), new StringSerializer(), new LongSerializer());
+    Producer<String, Long> producer = producer(deployment);
     try {
       for (int i = 0; i < events.size() && failure.get() == null; i++) {
         Event event = events.get(i);
@@ -37,5 +35,10 @@ final class EventSender {
     if (failure.get() != null) {
       throw new KafkaException("Could not write to " + topic, failure.get());
     }
+  }
+
+  static Producer<String, Long> producer(Deployment deployment) {
+    return new KafkaProducer<>(
+        deployment.producerConfig(), new StringSerializer(), new LongSerializer());
   }
 }

@@ -1,5 +1,6 @@
 package io.stayput.app.measure;
 
+import io.stayput.app.keys.Load;
 import io.stayput.resize.Progress;
 import io.stayput.resize.cluster.Calls;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.CloseOptions;
@@ -21,23 +23,27 @@ import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** One run of the measured Streams app, from start to stop. Its local state outlasts the run. */
-final class MeasuredApp implements AutoCloseable {
+public final class MeasuredApp implements AutoCloseable {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
   private static final Duration STALL_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
   private final Deployment deployment;
+  private final Traffic traffic;
   private final AtomicLong processed = new AtomicLong();
+  private final AtomicLong grouped = new AtomicLong();
   private final AtomicLong restored = new AtomicLong();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
   private final KafkaStreams streams;
+  private volatile LongConsumer observer = timestamp -> {};
 
-  private MeasuredApp(Deployment deployment, Workload workload) {
+  private MeasuredApp(Deployment deployment, Traffic traffic) {
     this.deployment = deployment;
+    this.traffic = traffic;
     streams =
         new KafkaStreams(
             CountingTopology.build(
-                deployment.input(), workload::groupOf, processed::incrementAndGet),
+                deployment.input(), traffic.groupOf(), processed::incrementAndGet, this::grouped),
             deployment.streamsConfig());
     streams.setGlobalStateRestoreListener(new RestoreCounter());
     streams.setUncaughtExceptionHandler(
@@ -48,8 +54,45 @@ final class MeasuredApp implements AutoCloseable {
     streams.start();
   }
 
-  static MeasuredApp start(Deployment deployment, Workload workload) {
-    return Uninterrupted.get(() -> new MeasuredApp(deployment, workload));
+  public static MeasuredApp start(Deployment deployment, Traffic traffic) {
+    return Uninterrupted.get(() -> new MeasuredApp(deployment, traffic));
+  }
+
+  private void grouped(long timestamp) {
+    observer.accept(timestamp);
+    grouped.incrementAndGet();
+  }
+
+  /** From now on, hands over the timestamp of each event that has reached both stores. */
+  void observe(LongConsumer timestamps) {
+    observer = timestamps;
+  }
+
+  /** How many events have reached both stores since the start. */
+  public long counted() {
+    return grouped.get();
+  }
+
+  /** Waits until every store is restored, and that many events have reached both. */
+  public void awaitCounted(long events, Progress progress) {
+    waitAliveUntil("process its input", reaching(events, grouped, progress));
+    waitAliveUntil("restore its stores", this::isRunning);
+  }
+
+  private static BooleanSupplier reaching(long goal, AtomicLong counter, Progress progress) {
+    AtomicLong reported = new AtomicLong();
+    return () -> {
+      long now = counter.get();
+      progress.advance(now - reported.getAndSet(now));
+      return now >= goal;
+    };
+  }
+
+  /** Lets input pile up while {@code meanwhile} runs. */
+  public void pauseFor(Runnable meanwhile) {
+    streams.pause();
+    meanwhile.run();
+    streams.resume();
   }
 
   /** Waits until the app runs or dies, and returns what it died of. */
@@ -65,14 +108,7 @@ final class MeasuredApp implements AutoCloseable {
 
   /** Waits until everything written to the input has reached both stores and is committed. */
   void awaitCaughtUp(long events, Progress progress) {
-    AtomicLong reported = new AtomicLong();
-    waitAliveUntil(
-        "process its input",
-        () -> {
-          long now = processed.get();
-          progress.advance(now - reported.getAndSet(now));
-          return now >= events;
-        });
+    waitAliveUntil("process its input", reaching(events, processed, progress));
     // In this order: committing the input is what completes the repartition topic.
     waitAliveUntil("commit its input", () -> hasCommitted(deployment.input()));
     String repartition = CountingTopology.repartitionTopic(deployment.applicationId());
@@ -84,10 +120,24 @@ final class MeasuredApp implements AutoCloseable {
     return restored.get();
   }
 
-  /** Compares every entry of every task's store with the right answer. */
-  StoreCheck check(String store, Map<String, Long> expected) {
-    StoreCheck check = new StoreCheck(expected, deployment.partitions());
-    for (int partition = 0; partition < deployment.partitions(); partition++) {
+  /** How the stores compare with the right answer. */
+  public record Outcome(long checked, long wrong, Load keyLoad) {}
+
+  /** Compares every entry of every task's stores with the sums of the traffic's first events. */
+  public Outcome check(long events, int partitions) {
+    Map<String, Long> totals = traffic.keyTotals(events);
+    StoreCheck keys = check(CountingTopology.KEY_STORE, totals, partitions);
+    StoreCheck groups =
+        check(CountingTopology.GROUP_STORE, traffic.groupTotals(totals), partitions);
+    return new Outcome(
+        keys.checkedKeys() + groups.checkedKeys(),
+        keys.wrongKeys() + groups.wrongKeys(),
+        Load.of(keys.keysPerPartition()));
+  }
+
+  private StoreCheck check(String store, Map<String, Long> expected, int partitions) {
+    StoreCheck check = new StoreCheck(expected, partitions);
+    for (int partition = 0; partition < partitions; partition++) {
       ReadOnlyKeyValueStore<String, Long> task =
           streams.store(
               StoreQueryParameters.fromNameAndType(
@@ -158,7 +208,7 @@ final class MeasuredApp implements AutoCloseable {
     long work = -1;
     long deadline = 0;
     while (!reached.getAsBoolean()) {
-      long done = processed.get() + restored.get();
+      long done = processed.get() + grouped.get() + restored.get();
       if (done > work) {
         work = done;
         deadline = System.nanoTime() + STALL_TIMEOUT.toNanos();

@@ -6,9 +6,11 @@ import io.stayput.app.measure.Report.Migration;
 import io.stayput.app.measure.Report.Unmigrated;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Progress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.CommonClientConfigs;
 
 /**
@@ -24,6 +26,7 @@ public record Measurement(int from, int to, List<Layout> layouts) {
   public static final int MAX_PARTITIONS = 500;
 
   private static final int WARM_UP_KEYS = 5_000;
+  private static final Duration MARGIN = Duration.ofMillis(2_500);
 
   /**
    * Checks the growth before anything starts.
@@ -63,15 +66,13 @@ public record Measurement(int from, int to, List<Layout> layouts) {
         Layout.parse("slots").adopting(Deployment.KAFKA_DEFAULT, from));
   }
 
-  /** Measures on a broker that runs in this process for the purpose. */
-  public Report runEmbedded(Workload workload, Progress progress) {
+  /** Gives {@code work} the settings for a broker that runs in this process for the purpose. */
+  public static <T> T onEmbeddedBroker(Progress progress, Function<Map<String, Object>, T> work) {
     progress.step("Starting an embedded broker", 0);
     EmbeddedBroker broker = Uninterrupted.get(EmbeddedBroker::start);
     try {
-      return run(
-          Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers()),
-          workload,
-          progress);
+      return work.apply(
+          Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers()));
     } finally {
       Uninterrupted.run(broker::close);
     }
@@ -95,6 +96,32 @@ public record Measurement(int from, int to, List<Layout> layouts) {
       progress.step("Cleaning up", 0);
       return new Report(workload.summary(), from, to, migrations, unmigrated);
     }
+  }
+
+  /** As {@link #run}, but the app is never stopped, and receives {@code rate} events a second. */
+  public LiveReport runLive(
+      Map<String, Object> clientConfig, Workload workload, int rate, Progress progress) {
+    try (Sandbox sandbox = new Sandbox(clientConfig)) {
+      progress.step("Warming up", 0);
+      Traffic small = Workload.of(KeySample.synthetic(WARM_UP_KEYS)).traffic();
+      new LiveTrial(live(sandbox, 0, layouts.get(0)), to, small, rate, Duration.ZERO, Progress.NONE)
+          .run();
+
+      List<LiveReport.Resize> resizes = new ArrayList<>();
+      for (Layout layout : layouts) {
+        int number = resizes.size() + 1;
+        String label = String.format("[%s/%s] %s: ", number, layouts.size(), layout);
+        Deployment before = live(sandbox, number, layout);
+        Progress labelled = new Labelled(label, progress);
+        resizes.add(new LiveTrial(before, to, workload.traffic(), rate, MARGIN, labelled).run());
+      }
+      progress.step("Cleaning up", 0);
+      return new LiveReport(workload.summary(), from, to, rate, resizes);
+    }
+  }
+
+  private Deployment live(Sandbox sandbox, int number, Layout layout) {
+    return new Deployment(sandbox, number, layout, from, true, Map.of());
   }
 
   private Trial trial(

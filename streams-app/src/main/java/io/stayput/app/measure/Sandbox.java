@@ -27,7 +27,7 @@ import org.apache.kafka.common.utils.Utils;
  * One measurement's corner of a cluster and of the disk. Every topic and group is named under a
  * random prefix, and closing removes exactly those.
  */
-final class Sandbox implements AutoCloseable {
+public final class Sandbox implements AutoCloseable {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
   private static final Duration CLEAN_UP_TIMEOUT = Duration.ofSeconds(30);
 
@@ -37,7 +37,7 @@ final class Sandbox implements AutoCloseable {
   private final Admin admin;
   private final Path directory;
 
-  Sandbox(Map<String, Object> userConfig) {
+  public Sandbox(Map<String, Object> userConfig) {
     try (Connection reachable = new Connection(userConfig)) {
       clientConfig = reachable.settings();
       directory = Files.createTempDirectory("stayput-state-");
@@ -53,15 +53,15 @@ final class Sandbox implements AutoCloseable {
   }
 
   /** A new, mutable copy of the connection settings. */
-  Map<String, Object> clientConfig() {
+  public Map<String, Object> clientConfig() {
     return new HashMap<>(clientConfig);
   }
 
-  Admin admin() {
+  public Admin admin() {
     return admin;
   }
 
-  Topics topics() {
+  public Topics topics() {
     return new Topics(admin);
   }
 

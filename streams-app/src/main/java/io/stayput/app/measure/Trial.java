@@ -1,22 +1,22 @@
 package io.stayput.app.measure;
 
 import io.stayput.app.keys.Load;
+import io.stayput.app.measure.MeasuredApp.Outcome;
 import io.stayput.app.measure.Report.Migration;
 import io.stayput.app.measure.Report.Unmigrated;
-import io.stayput.app.measure.Workload.Event;
+import io.stayput.app.measure.Traffic.Event;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Progress;
-import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.ResizeResult;
-import io.stayput.resize.engine.Engine;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Takes a new app on new topics through one growth, with a round of events on each side. */
 final class Trial {
+  private static final long ROUNDS = 2;
+
   private final Sandbox sandbox;
   private final Workload workload;
   private final Deployment before;
@@ -45,11 +45,11 @@ final class Trial {
   Migration withMigration() {
     long stopping = playFirstRound();
     progress.step("migrating the state to " + after.partitions() + " partitions", 0);
-    ResizeResult result = resize();
+    ResizeResult result = before.resize(after, Progress.NONE);
 
     List<Event> events = workload.events();
     progress.step(playing(after), events.size());
-    try (MeasuredApp app = MeasuredApp.start(after, workload)) {
+    try (MeasuredApp app = MeasuredApp.start(after, workload.traffic())) {
       // One event shows when processing resumes; the rest would compete with the restart.
       long[] endsBefore = sandbox.topics().endOffsets(after.input(), after.partitions());
       EventSender.send(after, events.subList(0, 1));
@@ -89,7 +89,7 @@ final class Trial {
     progress.step("growing only the input", 0);
     sandbox.topics().grow(after.input(), after.partitions());
     Optional<String> death;
-    try (MeasuredApp app = MeasuredApp.start(after, workload)) {
+    try (MeasuredApp app = MeasuredApp.start(after, workload.traffic())) {
       death = app.awaitStartOrDeath();
     }
 
@@ -97,7 +97,7 @@ final class Trial {
     for (String topic : sandbox.topicsStartingWith(after.applicationId() + "-")) {
       sandbox.topics().grow(topic, after.partitions());
     }
-    try (MeasuredApp app = MeasuredApp.start(after, workload)) {
+    try (MeasuredApp app = MeasuredApp.start(after, workload.traffic())) {
       play(after, app);
       Outcome outcome = check(app);
       return new Unmigrated(
@@ -107,8 +107,8 @@ final class Trial {
 
   /** Returns the {@link System#nanoTime} at which the caught-up app was asked to stop. */
   private long playFirstRound() {
-    sandbox.topics().create(before.input(), before.partitions(), Map.of());
-    try (MeasuredApp app = MeasuredApp.start(before, workload)) {
+    before.createInput();
+    try (MeasuredApp app = MeasuredApp.start(before, workload.traffic())) {
       play(before, app);
       return System.nanoTime();
     }
@@ -124,24 +124,7 @@ final class Trial {
     return "playing the events on " + deployment.partitions() + " partitions";
   }
 
-  private ResizeResult resize() {
-    try (Engine engine =
-        Engine.connect(sandbox.clientConfig(), sandbox.name("control"), Progress.NONE)) {
-      return engine.resize(
-          ResizeRequest.of(List.of(after.input()), after.partitions())
-              .withApplications(List.of(after.applicationId()))
-              .withLayout(after.layout()));
-    }
-  }
-
-  private record Outcome(long checked, long wrong, Load keyLoad) {}
-
   private Outcome check(MeasuredApp app) {
-    StoreCheck keys = app.check(CountingTopology.KEY_STORE, workload.keyTotals());
-    StoreCheck groups = app.check(CountingTopology.GROUP_STORE, workload.groupTotals());
-    return new Outcome(
-        keys.checkedKeys() + groups.checkedKeys(),
-        keys.wrongKeys() + groups.wrongKeys(),
-        Load.of(keys.keysPerPartition()));
+    return app.check(ROUNDS * workload.events().size(), after.partitions());
   }
 }

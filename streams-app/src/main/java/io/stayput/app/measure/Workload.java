@@ -1,11 +1,10 @@
 package io.stayput.app.measure;
 
 import io.stayput.app.keys.KeySample;
+import io.stayput.app.measure.Traffic.Event;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 
@@ -17,11 +16,7 @@ import java.util.function.UnaryOperator;
  * events without changing any total.
  */
 public final class Workload {
-  private static final int ROUNDS = 2;
   private static final long EVENT_BUDGET = 100_000;
-  private static final int KEYS_PER_GROUP = 16;
-
-  record Event(String key, long count) {}
 
   /**
    * What was played.
@@ -34,8 +29,6 @@ public final class Workload {
 
   private final UnaryOperator<String> grouping;
   private final List<Event> events = new ArrayList<>();
-  private final Map<String, Long> keyTotals = new HashMap<>();
-  private final Map<String, Long> groupTotals = new HashMap<>();
   private final Summary summary;
 
   private Workload(KeySample sample, UnaryOperator<String> grouping) {
@@ -45,8 +38,6 @@ public final class Workload {
         .weights()
         .forEach(
             (key, weight) -> {
-              keyTotals.put(key, ROUNDS * weight);
-              groupTotals.merge(grouping.apply(key), ROUNDS * weight, Long::sum);
               for (long left = weight; left > 0; left -= unit) {
                 events.add(new Event(key, Math.min(left, unit)));
               }
@@ -55,8 +46,8 @@ public final class Workload {
     summary =
         new Summary(
             sample.name(),
-            keyTotals.size(),
-            groupTotals.size(),
+            sample.weights().size(),
+            (int) sample.weights().keySet().stream().map(grouping).distinct().count(),
             sample.totalWeight(),
             events.size(),
             unit);
@@ -69,8 +60,7 @@ public final class Workload {
 
   /** Any keys, counted by key and in arbitrary groups of about 16. */
   public static Workload of(KeySample sample) {
-    int groups = 1 + sample.weights().size() / KEYS_PER_GROUP;
-    return new Workload(sample, key -> "group-" + Math.floorMod(key.hashCode(), groups));
+    return new Workload(sample, Traffic.groupsByHash(sample.weights().size()));
   }
 
   /** The smallest power of ten that fits the sample in the budget, or in two events a key. */
@@ -93,17 +83,7 @@ public final class Workload {
     return events;
   }
 
-  String groupOf(String key) {
-    return grouping.apply(key);
-  }
-
-  /** Each key's right value after both rounds. */
-  Map<String, Long> keyTotals() {
-    return keyTotals;
-  }
-
-  /** Each group's right value after both rounds. */
-  Map<String, Long> groupTotals() {
-    return groupTotals;
+  Traffic traffic() {
+    return new Traffic(events.size(), events::get, grouping);
   }
 }

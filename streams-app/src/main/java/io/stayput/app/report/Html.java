@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.samskivert.mustache.Mustache;
+import io.stayput.app.measure.Second;
 import io.stayput.app.simulate.Forecast;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ public final class Html {
       Page.@Nullable Traffic traffic,
       List<Forecast.HotKey> hottest,
       List<Span> phases,
-      List<Timeline.Second> seconds) {}
+      List<Second> seconds) {}
 
   /** A phase in epoch milliseconds. */
   private record Span(String phase, long start, long end) {}

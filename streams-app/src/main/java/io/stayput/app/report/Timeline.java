@@ -1,5 +1,6 @@
 package io.stayput.app.report;
 
+import io.stayput.app.measure.Second;
 import io.stayput.resize.ResizeResult;
 import java.util.List;
 
@@ -10,8 +11,4 @@ import java.util.List;
  */
 public record Timeline(List<ResizeResult.Step> steps, List<Second> seconds) {
   public static final Timeline NONE = new Timeline(List.of(), List.of());
-
-  /** The records processed in one second, and their delay. With no record, delays are ignored. */
-  public record Second(
-      long epochSecond, long records, double medianDelayMillis, double worstDelayMillis) {}
 }

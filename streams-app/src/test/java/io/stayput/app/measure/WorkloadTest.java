@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stayput.app.keys.KeySample;
-import io.stayput.app.measure.Workload.Event;
+import io.stayput.app.measure.Traffic.Event;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -21,8 +21,22 @@ class WorkloadTest {
 
     assertThat(flights.events().stream().mapToLong(Event::count).sum()).isEqualTo(7_009_728);
     assertThat(flights.summary().recordsPerEvent()).isEqualTo(100);
-    assertThat(flights.keyTotals()).containsEntry("ABE-ATL", 2 * 853L);
-    assertThat(flights.groupOf("ABE-ATL")).isEqualTo("ATL");
+    assertThat(flights.traffic().keyTotals(2L * flights.events().size()))
+        .containsEntry("ABE-ATL", 2 * 853L);
+    assertThat(flights.traffic().groupOf().apply("ABE-ATL")).isEqualTo("ATL");
+  }
+
+  @Test
+  void anyFirstPartOfTheTrafficAddsUpToItsTotals() {
+    Traffic traffic =
+        Workload.of(new KeySample("few", Map.of("a", 3L, "b", 1L, "c", 2L), 0)).traffic();
+
+    for (int events = 0; events < 20; events++) {
+      assertThat(traffic.keyTotals(events))
+          .isEqualTo(
+              traffic.events(0, events).stream()
+                  .collect(groupingBy(Event::key, summingLong(Event::count))));
+    }
   }
 
   static LongStream seeds() {
