@@ -149,6 +149,39 @@ class AuditIT {
   }
 
   @Test
+  void theTombstonesThatMovedRecordsLeaveAreNoStrays() {
+    TestCluster.createTopic(topic, 3, Map.of("cleanup.policy", "compact"));
+    write(Map.of(), KEYS);
+    CommandRun resize =
+        run(
+            "resize",
+            "--topic",
+            topic,
+            "--partitions=5",
+            "--move-records",
+            "--producer-wait=0s",
+            "--execute");
+    assertThat(resize.exitCode()).as("%s", resize).isZero();
+    write(Map.of(), KEYS);
+
+    JsonNode audit = audit();
+
+    assertThat(audit.get("problems")).isEmpty();
+    assertThat(audit.get("line").asText()).endsWith("=slots adopt=murmur2:5");
+  }
+
+  @Test
+  void checksAnAdoptionAgainstTheData() {
+    TestCluster.createTopic(topic, 4);
+    write(Map.of(), KEYS);
+
+    assertThat(audit("--layout=jump adopt=murmur2:4").get("line").asText())
+        .endsWith("=jump adopt=murmur2:4");
+    assertThat(audit("--layout=jump adopt=murmur2:3").get("problems").toString())
+        .contains("contradicts");
+  }
+
+  @Test
   void givesAnAppsLinesAndFindsTheSinkThatBypassesItsLayout() throws Exception {
     Map<String, String> jump =
         Map.of(
@@ -264,7 +297,7 @@ class AuditIT {
   @ParameterizedTest
   @CsvSource({
     "--json, 2, Name what to audit",
-    "--sample=0, 2, from 1 to 5000000",
+    "--sample=0, 2, from 1 to 1000000",
     "--topic=absent, 1, absent does not exist",
     "--application-id=absent, 1, no app absent"
   })

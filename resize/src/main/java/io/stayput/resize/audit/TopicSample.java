@@ -26,7 +26,7 @@ public record TopicSample(
   public static final int DEFAULT_RECORDS = 100_000;
 
   /** The sample's keys are held in memory. */
-  public static final int MAX_RECORDS = 5_000_000;
+  public static final int MAX_RECORDS = 1_000_000;
 
   /**
    * One key's records in one partition.

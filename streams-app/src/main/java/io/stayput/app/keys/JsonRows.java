@@ -54,6 +54,10 @@ final class JsonRows {
       String where = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + " is ";
       throw new KeyFileException(file, where + "not valid JSON. Write one object on each line.");
     }
+    if (!found && firstNames.isEmpty()) {
+      throw new KeyFileException(
+          file, "it holds no rows with fields. Write one object on each line.");
+    }
     if (!found) {
       throw new KeyFileException(
           file,

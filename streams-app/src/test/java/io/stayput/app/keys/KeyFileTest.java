@@ -47,6 +47,7 @@ class KeyFileTest {
   static Stream<Arguments> unreadableFiles() {
     return Stream.of(
         Arguments.of("", "holds no rows"),
+        Arguments.of("{}\n", "holds no rows with fields"),
         Arguments.of("key,n\n", "holds no keys"),
         Arguments.of("Title\nid;name\n1;a\n", "no column is named 'key'. Line 2 has: id, name"),
         Arguments.of("key,count\na,1\n", "no column is named 'n'"),
