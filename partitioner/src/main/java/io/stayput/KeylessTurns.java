@@ -3,7 +3,6 @@ package io.stayput;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 
 /** Chooses partitions for one topic's records without a key. Thread-safe. */
 final class KeylessTurns {
@@ -18,7 +17,7 @@ final class KeylessTurns {
   private static final int BATCHES_PER_TURN = 2;
 
   private final Batching batching;
-  private final int partitions;
+  private final int[] inUse;
   private final LongSupplier nanoClock;
 
   private int[] candidates = {};
@@ -32,17 +31,19 @@ final class KeylessTurns {
   private boolean repeatExpected;
   private boolean lastWasRepeat;
 
-  KeylessTurns(Batching batching, int partitions, LongSupplier nanoClock) {
+  /** {@code inUse} is in ascending order. */
+  KeylessTurns(Batching batching, int[] inUse, LongSupplier nanoClock) {
     this.batching = batching;
-    this.partitions = partitions;
+    this.inUse = inUse;
     this.nanoClock = nanoClock;
   }
 
   /** Limits the turns to these partitions, which have a leader, unless none of them is in use. */
   synchronized void setLed(int[] led) {
-    int[] usable = Arrays.stream(led).filter(each -> each < partitions).sorted().toArray();
+    int[] usable =
+        Arrays.stream(led).filter(each -> Arrays.binarySearch(inUse, each) >= 0).sorted().toArray();
     if (usable.length == 0) {
-      usable = IntStream.range(0, partitions).toArray();
+      usable = inUse;
     }
     if (!Arrays.equals(usable, candidates)) {
       candidates = usable;

@@ -6,6 +6,7 @@ import io.stayput.placement.Placement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
@@ -67,6 +68,10 @@ final class Routes {
     Route route = known.get(topic);
     if (route == null || !route.places(layout, count)) {
       Placement placement = placement(topic, layout, count);
+      int[] inUse =
+          IntStream.range(0, placement.partitions())
+              .filter(each -> !layout.removes(each))
+              .toArray();
       route =
           new Route(
               topic,
@@ -74,7 +79,7 @@ final class Routes {
               count,
               placement,
               keys,
-              new KeylessTurns(batching, placement.partitions(), System::nanoTime));
+              new KeylessTurns(batching, inUse, System::nanoTime));
       known.put(topic, route);
     }
     route

@@ -77,7 +77,9 @@ final class KeylessTurnsTest {
   }
 
   private KeylessTurns turns(Map<String, ?> settings) {
-    var turns = new KeylessTurns(new Batching(settings), PARTITIONS, () -> now.toNanos());
+    var turns =
+        new KeylessTurns(
+            new Batching(settings), IntStream.range(0, PARTITIONS).toArray(), () -> now.toNanos());
     turns.setLed(IntStream.range(0, PARTITIONS).toArray());
     return turns;
   }

@@ -67,6 +67,14 @@ final class StayputPartitionerTest {
   }
 
   @Test
+  void nullKeysAvoidPartitionsOfWeightZeroEvenIfNoOtherHasALeader() {
+    partitioner.configure(Map.of("stayput.layout.t", "ring weights=0:0,3-4:0"));
+
+    assertThat(keylessPartitions(Set.of())).containsOnly(1, 2, 5);
+    assertThat(keylessPartitions(Set.of(1, 2, 5))).containsOnly(1, 2, 5);
+  }
+
+  @Test
   void layoutAheadOfTheTopicIsAnErrorUntilItGrows() {
     partitioner.configure(Map.of("stayput.layout.t", "jump partitions=8"));
 
@@ -77,7 +85,19 @@ final class StayputPartitionerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"slots", "jump", "ring", "slots adopt=murmur2:8", "fnv1a"})
+  @ValueSource(
+      strings = {
+        "slots",
+        "jump",
+        "ring",
+        "slots adopt=murmur2:8",
+        "fnv1a",
+        "rendezvous weights=2",
+        "maglev",
+        "ketama",
+        "redis",
+        "slots weights=2 pin=a:1"
+      })
   void allocatesNothingPerRecord(String layout) {
     partitioner.configure(Map.of("stayput.layout.t", layout));
     Cluster cluster = cluster(TOPIC, 12, Set.of());

@@ -20,7 +20,18 @@ class LocateCommandIT {
       List.of("SFO-LAX", "Zürich", "東京", "", "@pom.xml", "-1", "a b", "--json");
 
   @ParameterizedTest
-  @ValueSource(strings = {"jump", "ring", "slots adopt=murmur2:8", "crc32"})
+  @ValueSource(
+      strings = {
+        "jump",
+        "ring",
+        "slots adopt=murmur2:8",
+        "crc32",
+        "rendezvous weights=0-5:0",
+        "maglev",
+        "ketama servers=a,b,c",
+        "redis",
+        "slots weights=3:9 history=12 pin=a%20b:7"
+      })
   void namesThePartitionThatAProducerWritesTo(String layout) throws Exception {
     String topic = TestCluster.uniqueName("located");
     TestCluster.createTopic(topic, 12);

@@ -4,11 +4,11 @@ package io.stayput.placement;
  * Continues a topic that a modulo formula filled: keys stay where the formula put them until a
  * consistent algorithm claims them for an added partition.
  */
-final class Adopted extends Placement {
+final class Adopted extends HashedPlacement {
   private final Modulo before;
-  private final ConsistentPlacement algorithm;
+  private final Xxh3Placement algorithm;
 
-  Adopted(Modulo before, ConsistentPlacement algorithm) {
+  Adopted(Modulo before, Xxh3Placement algorithm) {
     super(algorithm.partitions());
     this.before = before;
     this.algorithm = algorithm;
@@ -16,7 +16,16 @@ final class Adopted extends Placement {
 
   @Override
   int place(byte[] key, int offset, int length) {
-    long hash = before.hash(key, offset, length);
+    return ownerOf(hash(key, offset, length));
+  }
+
+  @Override
+  long hash(byte[] key, int offset, int length) {
+    return before.hash(key, offset, length);
+  }
+
+  @Override
+  int ownerOf(long hash) {
     int original = before.ownerOf(hash);
     int chosen = algorithm.ownerOf(mix(hash));
     // All ones if the choice is an adopted partition and the original one is still in use. The

@@ -1,7 +1,7 @@
 package io.stayput.placement;
 
 /** Jump consistent hash (Lamping and Veach, arXiv:1406.2294), bit for bit. It needs no table. */
-final class Jump extends ConsistentPlacement {
+final class Jump extends Xxh3Placement {
   /*
    * The paper's loop ends after a random number of jumps, so the processor mispredicts its exit for
    * nearly every key. This one makes as many jumps as most keys need, ignores those that overshoot,

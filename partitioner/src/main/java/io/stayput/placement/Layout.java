@@ -3,6 +3,7 @@ package io.stayput.placement;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,26 +65,46 @@ public final class Layout {
       throw new IllegalArgumentException(
           "The partition count must be at least 1, not " + partitionCount + ".");
     }
-    int used = partitions().orElse(partitionCount);
+    int used = partitions().orElse(Counts.usedByDefault(algorithm, options, partitionCount));
     if (used > partitionCount) {
       throw new IllegalArgumentException(
           String.format(
               "Layout '%s' needs %s partitions, but the topic has %s. Grow the topic first.",
-              this, used, partitionCount));
+              Syntax.shortened(this), used, partitionCount));
     }
     int limit = algorithm.maxPartitions(options);
     if (used > limit) {
       throw new IllegalArgumentException(
           String.format(
               "Layout '%s' takes at most %s partitions, not %s. Add partitions=%s, or use jump.",
-              this, limit, used, limit));
+              Syntax.shortened(this), limit, used, limit));
     }
+    Counts.check(algorithm, options, used);
     return used;
   }
 
   /** Returns whether growth moves keys only to added partitions, and none between old ones. */
   public boolean isConsistent() {
-    return !algorithm.isFormula();
+    return algorithm.isConsistent() && !options.servers().isWeighted();
+  }
+
+  /** Returns whether {@link #adopting} accepts this layout. */
+  public boolean canAdopt() {
+    return algorithm.takes(Option.ADOPT)
+        && Stream.of(Option.WEIGHTS, Option.HISTORY, Option.MAP, Option.KEY)
+            .noneMatch(options::has);
+  }
+
+  /**
+   * Returns whether the partition has weight 0, and so gets only what is pinned or mapped to it.
+   */
+  public boolean removes(int partition) {
+    return options.weights().of(partition) == 0;
+  }
+
+  /** Returns whether this layout has {@code pin=}. */
+  public boolean hasPins() {
+    return options.has(Option.PIN);
   }
 
   /** Returns whether this layout continues an existing topic, with {@code adopt=}. */
@@ -104,7 +125,8 @@ public final class Layout {
   /**
    * Returns this layout on only the first {@code count} partitions of a topic.
    *
-   * @throws IllegalArgumentException if the count is not positive or more than the algorithm takes
+   * @throws IllegalArgumentException if the layout does not fit the count; the message says what to
+   *     use instead
    */
   public Layout withPartitions(int count) {
     return with(Option.PARTITIONS, count);
@@ -119,8 +141,8 @@ public final class Layout {
    * Returns this layout with {@code adopt=FORMULA:COUNT}, which at {@code count} partitions leaves
    * every key where {@code formula} put it.
    *
-   * @throws IllegalArgumentException unless this layout is consistent and {@code formula} is one of
-   *     {@link #formulas()}, on {@code count} partitions if it names a number
+   * @throws IllegalArgumentException unless this layout {@link #canAdopt can adopt} and {@code
+   *     formula} is one of {@link #formulas()}, on {@code count} partitions if it names a number
    */
   public Layout adopting(Layout formula, int count) {
     if (formula.key().isPresent()) {
@@ -134,6 +156,38 @@ public final class Layout {
               formula, count));
     }
     return with(Option.ADOPT, formula.algorithm.text() + ":" + count);
+  }
+
+  /**
+   * Returns this layout as the successor of {@code before}, which is in use on {@code count}
+   * partitions. For {@code slots} with other weights, that is with the {@code history=} under which
+   * only the slots move that must. Any other layout, or one that states its history, is unchanged.
+   */
+  public Layout after(Layout before, int count) {
+    if (!takesSlotMap()
+        || !before.takesSlotMap()
+        || !key().equals(before.key())
+        || options.has(Option.HISTORY)) {
+      return this;
+    }
+    return with(
+        Option.HISTORY,
+        before
+            .options
+            .history()
+            .continued(before.options.weights(), options.weights(), before.usedPartitions(count)));
+  }
+
+  boolean takesSlotMap() {
+    return algorithm == Algorithm.SLOTS && !isAdopted();
+  }
+
+  boolean takesPins() {
+    return algorithm.takes(Option.PIN);
+  }
+
+  Options options() {
+    return options;
   }
 
   Layout with(Option option, @Nullable Object value) {

@@ -2,12 +2,16 @@ package io.stayput.placement;
 
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code ALGORITHM [option=value ...]}. Each refusal gives its cause and an example. */
 final class LayoutParser {
+  /** Without {@code partitions=N}. A control record holds up to four layouts, in Kafka's 1 MB. */
+  static final int MAX_LENGTH = 65_536;
+
   private static final String EXAMPLE = Option.ADOPT.example();
 
   private final String text;
@@ -21,6 +25,8 @@ final class LayoutParser {
   }
 
   private Layout layout() {
+    // The canonical text may be the shorter, but not by this much.
+    checkLength(text.length() / 4);
     String[] words = text.split("\\s+", -1);
     Algorithm algorithm = algorithm(words[0]);
     Options options = Options.NONE;
@@ -40,7 +46,11 @@ final class LayoutParser {
         throw refusal(String.valueOf(e.getMessage()), option.example());
       }
     }
+    checkLength((algorithm.text() + options.with(Option.PARTITIONS, null)).length());
     checkTogether(algorithm, options);
+    if (options.partitions().isPresent()) {
+      Counts.check(algorithm, options, options.partitions().getAsInt());
+    }
     return new Layout(algorithm, options);
   }
 
@@ -55,10 +65,28 @@ final class LayoutParser {
         return Adoption.parse(value);
       case KEY:
         return KeyPart.parse(value);
+      case SERVERS:
+        return Servers.parse(value);
+      case WEIGHTS:
+        return Weights.parse(value);
+      case HISTORY:
+        return History.parse(value);
+      case MAP:
+        return algorithm == Algorithm.REDIS
+            ? SlotMap.parse(value, Redis.SLOTS).requireAll(Redis.SLOTS)
+            : SlotMap.parse(value, Slots.SLOTS);
+      case PIN:
+        return Pins.parse(value);
       case PARTITIONS:
         return Syntax.number("partitions", value, 1, Integer.MAX_VALUE);
     }
     throw new AssertionError(option);
+  }
+
+  private void checkLength(int length) {
+    if (length > MAX_LENGTH) {
+      throw refusal("it is longer than " + MAX_LENGTH + " characters", Option.PIN.example());
+    }
   }
 
   private void checkTogether(Algorithm algorithm, Options options) {
@@ -67,6 +95,13 @@ final class LayoutParser {
           "adopt keeps keys where their whole bytes put them, so it cannot go with key; move an"
               + " existing topic with 'stayput resize --to-layout'",
           Option.KEY.example());
+    }
+    for (Option option : List.of(Option.WEIGHTS, Option.HISTORY, Option.MAP)) {
+      if (options.has(Option.ADOPT) && options.has(option)) {
+        throw refusal(
+            "adopt leaves every key where it is, so it cannot go with " + option.text(),
+            "slots adopt=murmur2:12 pin=acme:3");
+      }
     }
     int largest =
         Math.max(options.partitions().orElse(1), options.adoption().map(Adoption::count).orElse(1));

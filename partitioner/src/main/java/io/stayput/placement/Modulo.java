@@ -1,7 +1,7 @@
 package io.stayput.placement;
 
 /** A formula's hash modulo the partition count. Growth moves most keys. */
-final class Modulo extends Placement {
+final class Modulo extends HashedPlacement {
   private final Formula formula;
   private final long reciprocal;
 
@@ -16,11 +16,13 @@ final class Modulo extends Placement {
     return ownerOf(hash(key, offset, length));
   }
 
+  @Override
   long hash(byte[] key, int offset, int length) {
     return formula.hash(key, offset, length);
   }
 
   /** The remainder without a division (Lemire, Kaser and Kurz, 2019); exact for 32-bit hashes. */
+  @Override
   int ownerOf(long hash) {
     long fraction = reciprocal * hash;
     // Java 11 has only the signed high product; the second term makes it unsigned.

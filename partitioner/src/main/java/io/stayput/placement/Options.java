@@ -40,6 +40,26 @@ final class Options {
     return get(Option.KEY, KeyPart.class);
   }
 
+  Servers servers() {
+    return get(Option.SERVERS, Servers.class).orElse(Servers.NUMBERED);
+  }
+
+  Weights weights() {
+    return get(Option.WEIGHTS, Weights.class).orElse(Weights.EQUAL);
+  }
+
+  History history() {
+    return get(Option.HISTORY, History.class).orElse(History.NONE);
+  }
+
+  SlotMap map() {
+    return get(Option.MAP, SlotMap.class).orElse(SlotMap.NONE);
+  }
+
+  Pins pins() {
+    return get(Option.PIN, Pins.class).orElse(Pins.NONE);
+  }
+
   OptionalInt partitions() {
     return get(Option.PARTITIONS, Integer.class).map(OptionalInt::of).orElse(OptionalInt.empty());
   }

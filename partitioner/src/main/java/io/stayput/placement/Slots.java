@@ -1,7 +1,7 @@
 package io.stayput.placement;
 
 /** The top 16 bits of the hash name one of 65,536 slots, and a table names the slot's owner. */
-final class Slots extends ConsistentPlacement {
+final class Slots extends Xxh3Placement {
   /*
    * Picture the slots in a row, dealt out in turn: with n partitions, the slot at position x
    * belongs to partition x % n, as its (x / n)th. With one partition, slot s is at position s.
@@ -10,15 +10,17 @@ final class Slots extends ConsistentPlacement {
    * slot, no slot passes between old partitions, and building costs SLOTS * ln(n) steps.
    */
 
-  /** Leaves every partition at least four slots. */
-  static final int MAX_PARTITIONS = 16_384;
+  static final int SLOTS = 1 << 16;
 
-  private static final int SLOTS = 1 << 16;
+  private final char[] owners;
 
-  private final char[] owners = new char[SLOTS];
-
-  Slots(int partitions) {
+  Slots(int partitions, Options options) {
     super(partitions);
+    owners = options.map().overwrite(options.history().owners(options.weights(), partitions));
+  }
+
+  static char[] evenOwners(int partitions) {
+    char[] owners = new char[SLOTS];
     char[][] slotsOf = new char[partitions][];
     slotsOf[0] = new char[SLOTS];
     for (int slot = 0; slot < SLOTS; slot++) {
@@ -33,10 +35,15 @@ final class Slots extends ConsistentPlacement {
       }
       slotsOf[added] = taken;
     }
+    return owners;
   }
 
   @Override
   int ownerOf(long hash) {
-    return owners[(int) (hash >>> 48)];
+    return owners[slotOf(hash)];
+  }
+
+  static int slotOf(long hash) {
+    return (int) (hash >>> 48);
   }
 }

@@ -21,6 +21,15 @@ final class FrozenAnswersTest {
     "slots adopt=murmur2:12, 06358c2e624efa08",
     "jump adopt=crc32:12, 8f7b281bb300e966",
     "ring adopt=fnv1a:12, c2c07dfa804280e1",
+    "rendezvous, 269ffad45c34b3b8",
+    "maglev, bd5bad57793a2357",
+    "ketama, 79b3c1ed488c43fe",
+    "redis, 86edb063a846b9e7",
+    "rendezvous adopt=murmur2:12, c9daca0b9f6a88e7",
+    "'slots weights=1:0,3-5:2.5,60:0.1', 48c29c3ebbb91f47",
+    "'ring weights=1:0,3-5:2.5,60:0.1', 7cbae4c13dcf4ff9",
+    "'rendezvous weights=1:0,3-5:2.5,60:0.1', 010ede8669ca6543",
+    "'slots weights=1:3 history=12/70@2:0,5:2 map=9-999:0 pin=:0', 60a3302b5f9b4278",
   })
   void answersNeverChange(String layout, String checksum) {
     assertThat(checksum(layout)).isEqualTo(checksum);

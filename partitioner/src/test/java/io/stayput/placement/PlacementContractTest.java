@@ -36,8 +36,32 @@ final class PlacementContractTest {
 
   private static Stream<Layout> adopted() {
     return plain()
-        .filter(Layout::isConsistent)
+        .filter(Layout::canAdopt)
         .flatMap(layout -> formulas().map(formula -> layout.adopting(formula, ADOPTED_AT)));
+  }
+
+  static Stream<Layout> withOptions() {
+    return Stream.of(
+            "slots weights=0:0,2:3,13:0.5 history=12/5@1:2 map=7-900:1 pin=:0,customer-1:1",
+            "ring weights=0:0,2:3,13:0.5",
+            "rendezvous weights=0:0,2:3,13:0.5",
+            "jump adopt=murmur2:12 pin=:0,customer-1:1")
+        .map(Layout::parse);
+  }
+
+  @ParameterizedTest
+  @MethodSource("withOptions")
+  void optionsKeepGrowthConsistent(Layout layout) {
+    assertThat(layout.isConsistent()).isTrue();
+    int[] before = placed(EVERY_LENGTH, layout.placement(2));
+    for (int added = 2; added < 20; added++) {
+      int[] after = placed(EVERY_LENGTH, layout.placement(added + 1));
+      for (int i = 0; i < before.length; i++) {
+        assertThat(after[i] == before[i] || after[i] == added).isTrue();
+      }
+      assertThat(after).contains(added);
+      before = after;
+    }
   }
 
   static Stream<Layout> formulas() {
@@ -82,8 +106,9 @@ final class PlacementContractTest {
 
   /** The standard error of some partitions' share: from sampling keys, and a ring's own. */
   private static double relativeError(Layout layout, double keys, int partitions) {
-    boolean ring = layout.toString().startsWith("ring");
-    return Math.sqrt(1 / keys + (ring ? 1.0 / (Ring.DEFAULT_VNODES * partitions) : 0));
+    String text = layout.toString();
+    double perNode = text.startsWith("ring") ? 1 / 256.0 : text.equals("ketama") ? 1 / 160.0 : 0;
+    return Math.sqrt(1 / keys + perNode / partitions);
   }
 
   @ParameterizedTest
@@ -91,7 +116,7 @@ final class PlacementContractTest {
   void adoptionMovesNoKeyAndShrinkingOnlyThoseOfRemovedPartitions(Layout formula) {
     int[] original = placed(EVERY_LENGTH, formula.placement(ADOPTED_AT));
     plain()
-        .filter(Layout::isConsistent)
+        .filter(Layout::canAdopt)
         .map(layout -> layout.adopting(formula, ADOPTED_AT))
         .forEach(
             layout -> {
@@ -104,7 +129,7 @@ final class PlacementContractTest {
   }
 
   @ParameterizedTest
-  @MethodSource("all")
+  @MethodSource({"all", "withOptions"})
   void partitionsOptionUsesOnlyTheFirstPartitions(Layout layout) {
     Placement limited = layout.withPartitions(8).placement(20);
 
@@ -113,7 +138,7 @@ final class PlacementContractTest {
   }
 
   @ParameterizedTest
-  @MethodSource("all")
+  @MethodSource({"all", "withOptions"})
   void sliceIsPlacedLikeItsCopy(Layout layout) {
     Placement placement = layout.placement(37);
     for (byte[] key : EVERY_LENGTH) {

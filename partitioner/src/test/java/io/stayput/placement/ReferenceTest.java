@@ -1,9 +1,10 @@
 package io.stayput.placement;
 
-import static io.stayput.placement.ConsistentPlacement.XXH3;
+import static io.stayput.placement.Xxh3Placement.XXH3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.dynatrace.hash4j.random.PseudoRandomGeneratorProvider;
 import com.google.common.hash.Hashing;
 import java.util.Arrays;
 import java.util.Random;
@@ -53,7 +54,7 @@ final class ReferenceTest {
         nodes.putIfAbsent(XXH3.hashLongToLong((long) partition << 32 | vnode) >>> 32, partition);
       }
     }
-    var ring = new Ring(count, vnodes);
+    var ring = new Ring(count, vnodes, Weights.EQUAL);
     nodes.forEach((position, owner) -> assertThat(ring.ownerOf(position << 32)).isEqualTo(owner));
     for (long hash : new Random(1).longs(20_000).toArray()) {
       var node = nodes.ceilingEntry(hash >>> 32);
@@ -64,9 +65,9 @@ final class ReferenceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 12, 1000, Slots.MAX_PARTITIONS})
+  @ValueSource(ints = {1, 2, 12, 1000, Algorithm.MAX_PARTITIONS})
   void slotsEqualTheirDefinitionAndSharesDifferByOneAtMost(int count) {
-    var slots = new Slots(count);
+    var slots = new Slots(count, Options.NONE);
     int[] shares = new int[count];
     for (long slot = 0; slot < 65_536; slot++) {
       shares[slots.ownerOf(slot << 48)]++;
@@ -81,6 +82,20 @@ final class ReferenceTest {
         position = position < kept ? position + position / n : (position - kept) * (n + 1) + n;
       }
       assertThat(slots.ownerOf((long) slot << 48)).isEqualTo(position % count);
+    }
+  }
+
+  @Test
+  void rendezvousEqualsItsDefinition() {
+    Weights weights = Weights.parse("1,0,2.5,1,0.1,2.5,1");
+    var rendezvous = new Rendezvous(7, weights);
+    for (long hash : new Random(1).longs(20_000).toArray()) {
+      var splitMix = PseudoRandomGeneratorProvider.splitMix64_V1().create(hash);
+      double[] scores = new double[7];
+      Arrays.setAll(
+          scores, it -> weights.of(it) / -Math.log(((splitMix.nextLong() >>> 15) + 0.5) / 0x1p49));
+      assertThat(scores[rendezvous.ownerOf(hash)])
+          .isEqualTo(Arrays.stream(scores).max().orElseThrow());
     }
   }
 

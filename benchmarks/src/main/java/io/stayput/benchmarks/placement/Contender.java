@@ -45,11 +45,7 @@ public enum Contender {
     };
   }
 
-  boolean isStayput() {
-    return this == SLOTS || this == ADOPTED || this == JUMP || this == RING;
-  }
-
-  private static Partitioner stayput(String layout) {
+  static Partitioner stayput(String layout) {
     var partitioner = new StayputPartitioner();
     partitioner.configure(
         Map.of("stayput.layout." + PartitionBenchmark.TOPIC_PREFIX + "*", layout));
@@ -74,7 +70,7 @@ public enum Contender {
   }
 
   /** Looks the count up for each record, as KafkaProducer does for its default. */
-  private interface Peer extends Partitioner {
+  interface Peer extends Partitioner {
     int place(byte[] key, int count);
 
     @Override

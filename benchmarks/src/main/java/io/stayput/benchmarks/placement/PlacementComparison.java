@@ -9,12 +9,9 @@ import static io.stayput.benchmarks.placement.Contender.RING;
 import static io.stayput.benchmarks.placement.Contender.SLOTS;
 import static io.stayput.benchmarks.placement.Contender.TREE_MAP;
 
+import io.stayput.benchmarks.placement.Ratios.Pairing;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -27,8 +24,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs {@link PartitionBenchmark} and prints each layout's speed as a ratio to its peer's. */
 public final class PlacementComparison {
-  private record Pairing(Contender ours, Contender peer) {}
-
   private static final List<Pairing> PAIRINGS =
       List.of(
           new Pairing(SLOTS, KAFKA),
@@ -37,34 +32,11 @@ public final class PlacementComparison {
           new Pairing(JUMP, GUAVA),
           new Pairing(RING, TREE_MAP));
 
-  /** Median nanoseconds per call, by case. */
-  private final Map<String, Map<Contender, Double>> nanos = new LinkedHashMap<>();
-
-  private double mostBytesPerCall;
-
-  private PlacementComparison(Collection<RunResult> results) {
-    for (RunResult result : results) {
-      var params = result.getParams();
-      var who = Contender.valueOf(params.getParam("who"));
-      nanos
-          .computeIfAbsent(
-              "%-6s %-7s".formatted(params.getParam("keys"), params.getParam("topics")),
-              unused -> new EnumMap<>(Contender.class))
-          .put(who, result.getPrimaryResult().getStatistics().getPercentile(50));
-      if (who.isStayput()) {
-        var allocated = result.getSecondaryResults().get("gc.alloc.rate.norm");
-        mostBytesPerCall = Math.max(mostBytesPerCall, Objects.requireNonNull(allocated).getScore());
-      }
-    }
-  }
+  private PlacementComparison() {}
 
   /** Takes JMH's options, such as {@code -p keys=36 -f 3}. JMH's own log goes to stderr. */
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
-    var comparison = new PlacementComparison(run(PartitionBenchmark.class, args));
-    comparison.printTimes();
-    PAIRINGS.forEach(comparison::printRatio);
-    System.out.printf(
-        "Most allocated by a layout: %.3f bytes a call%n", comparison.mostBytesPerCall);
+    new Ratios(run(PartitionBenchmark.class, args), "topics", PAIRINGS).print();
   }
 
   static Collection<RunResult> run(Class<?> benchmark, String[] args)
@@ -78,37 +50,5 @@ public final class PlacementComparison {
             .build();
     var log = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
     return new Runner(options, log).run();
-  }
-
-  private void printTimes() {
-    System.out.printf("Nanoseconds per call%n%-6s %-7s", "keys", "topics");
-    nanos.values().iterator().next().keySet().forEach(who -> System.out.printf("%10s", who));
-    nanos.forEach(
-        (name, times) -> {
-          System.out.printf("%n%s", name);
-          times.values().forEach(time -> System.out.printf("%10.1f", time));
-        });
-    System.out.printf("%n%n");
-  }
-
-  private void printRatio(Pairing pairing) {
-    var logRatios =
-        nanos.values().stream()
-            .mapToDouble(
-                times ->
-                    Math.log(
-                        times.getOrDefault(pairing.peer(), Double.NaN)
-                            / times.getOrDefault(pairing.ours(), Double.NaN)))
-            .filter(Double::isFinite)
-            .summaryStatistics();
-    if (logRatios.getCount() > 0) {
-      System.out.printf(
-          "%-7s is %5.2f times as fast as %-9s (geometric mean; %.2f to %.2f)%n",
-          pairing.ours(),
-          Math.exp(logRatios.getAverage()),
-          pairing.peer(),
-          Math.exp(logRatios.getMin()),
-          Math.exp(logRatios.getMax()));
-    }
   }
 }

@@ -24,6 +24,8 @@ final class Candidates {
   private static final int EMPTY_BY_CHANCE = 4;
 
   private static final int PROBE = 500;
+  private static final long ADOPTING =
+      Layout.algorithms().stream().map(Layout::parse).filter(Layout::canAdopt).count();
   private static final Pattern ADOPT = Pattern.compile(" adopt=(\\w+):(\\d+)");
 
   private final Map<Layout, Placement> placements = new HashMap<>();
@@ -41,7 +43,7 @@ final class Candidates {
 
   /** About how many layouts {@link #at} stands for, before it rules any out. */
   static double number(int count) {
-    return Layout.algorithms().size() * (1.0 + Layout.formulas().size() * (count - 1.0));
+    return Layout.algorithms().size() + ADOPTING * Layout.formulas().size() * (count - 1.0);
   }
 
   static boolean isFormula(Layout layout) {

@@ -148,7 +148,10 @@ record Journal(
         && request.partitions() == layout.toCount()
         && request.moveRecords() == !scope.topics(Scope.Role.RECORDS).isEmpty()
         && request.layout().map(from -> sameAlgorithm(from, layout.fromLayout())).orElse(true)
-        && request.toLayout().map(to -> sameAlgorithm(to, layout.toLayout())).orElse(true);
+        && request
+            .toLayout()
+            .map(to -> layout.leadsTo(to) || sameAlgorithm(to, layout.toLayout()))
+            .orElse(true);
   }
 
   private static boolean sameAlgorithm(Layout one, Layout other) {

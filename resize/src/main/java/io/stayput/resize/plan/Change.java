@@ -9,9 +9,19 @@ public record Change(String from, String to) {
   static Change of(Layout from, int fromCount, Layout to, int toCount) {
     try {
       return new Change(
-          from.withPartitions(fromCount).toString(), to.withPartitions(toCount).toString());
+          from.withPartitions(fromCount).toString(),
+          to.after(from, fromCount).withPartitions(toCount).toString());
     } catch (IllegalArgumentException e) {
       throw new Refusal("%s", e.getMessage());
+    }
+  }
+
+  /** Whether asking for {@code target} leads to this change's layout. */
+  public boolean leadsTo(Layout target) {
+    try {
+      return of(fromLayout(), fromCount(), target, toCount()).equals(this);
+    } catch (Refusal e) {
+      return false;
     }
   }
 

@@ -18,6 +18,12 @@ final class EngineOptions {
 
   /** Runs one call with its progress on stderr, and ends that before the result is printed. */
   <T> T call(Output output, Function<Engine, T> call) {
+    return call(cluster, controlTopic, output, call);
+  }
+
+  /** The same, for a command whose cluster is optional, which a mixin cannot be. */
+  static <T> T call(
+      ClusterOptions cluster, String controlTopic, Output output, Function<Engine, T> call) {
     try (ConsoleProgress progress = output.progress();
         Engine engine = Engine.connect(cluster.clientConfig(), controlTopic, progress)) {
       return call.apply(engine);

@@ -26,6 +26,7 @@ import picocli.CommandLine.TypeConversionException;
       LocateCommand.class,
       LayoutCommand.class,
       AuditCommand.class,
+      BalanceCommand.class,
       ResizeCommand.class,
       RerouteCommand.class,
       StatusCommand.class,

@@ -52,7 +52,7 @@ public record Measurement(int from, int to, List<Layout> layouts) {
                 + layout
                 + "' cannot place the measured app's keys, which are plain text. Leave out key=.");
       }
-      layout.placement(to);
+      layout.withPartitions(from).withPartitions(to);
     }
     layouts = layouts.isEmpty() ? defaultLayouts(from) : List.copyOf(layouts);
   }

@@ -36,7 +36,10 @@ final class Trial {
     return Layout.formulas().stream()
         .map(Layout::parse)
         .filter(
-            formula -> layout.isAdopted() && layout.adopting(formula, partitions).equals(layout))
+            formula ->
+                layout.isAdopted()
+                    && !layout.hasPins()
+                    && layout.adopting(formula, partitions).equals(layout))
         .findFirst()
         .orElse(layout);
   }

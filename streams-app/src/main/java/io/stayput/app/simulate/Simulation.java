@@ -50,7 +50,7 @@ public record Simulation(int from, int to, List<Layout> layouts) {
                 + layout
                 + "', and name that field as the key.");
       }
-      layout.withPartitions(Math.max(from, to));
+      layout.withPartitions(from).withPartitions(to);
     }
     layouts = layouts.isEmpty() ? defaultLayouts(from) : layouts.stream().distinct().toList();
   }

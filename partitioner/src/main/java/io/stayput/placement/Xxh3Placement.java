@@ -3,11 +3,11 @@ package io.stayput.placement;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 
-/** Places a key by its XXH3-64 hash, so that growth moves keys only to the added partitions. */
-abstract class ConsistentPlacement extends Placement {
+/** Places a key by its XXH3-64 hash, as all of Stayput's own algorithms do. */
+abstract class Xxh3Placement extends HashedPlacement {
   static final Hasher64 XXH3 = Hashing.xxh3_64();
 
-  ConsistentPlacement(int partitions) {
+  Xxh3Placement(int partitions) {
     super(partitions);
   }
 
@@ -16,5 +16,8 @@ abstract class ConsistentPlacement extends Placement {
     return ownerOf(XXH3.hashBytesToLong(key, offset, length));
   }
 
-  abstract int ownerOf(long hash);
+  @Override
+  final long hash(byte[] key, int offset, int length) {
+    return XXH3.hashBytesToLong(key, offset, length);
+  }
 }

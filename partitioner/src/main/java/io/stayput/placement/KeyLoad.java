@@ -1,0 +1,29 @@
+package io.stayput.placement;
+
+/** A serialized key and its traffic, in any unit: records, bytes or processing time. */
+public final class KeyLoad {
+  final byte[] key;
+  final long load;
+
+  /** The load may not be negative. */
+  public KeyLoad(byte[] key, long load) {
+    if (load < 0) {
+      throw Syntax.refusal("Key '%s' has load %s. Give 0 or more.", Pins.encode(key), load);
+    }
+    this.key = key.clone();
+    this.load = load;
+  }
+
+  public byte[] key() {
+    return key.clone();
+  }
+
+  public long load() {
+    return load;
+  }
+
+  /** Returns the key as {@code pin=} writes it. */
+  public String keyText() {
+    return Pins.encode(key);
+  }
+}
