@@ -66,6 +66,11 @@ public record Deployment(
       return engine.resize(
           ResizeRequest.of(List.of(input()), after.partitions)
               .withApplications(List.of(applicationId()))
+              // With the topology, the engine need not be allowed to describe every topic.
+              .withTopology(
+                  CountingTopology.build(input(), key -> key, () -> {}, time -> {})
+                      .describe()
+                      .toString())
               .withLayout(live ? null : after.layout));
     }
   }
