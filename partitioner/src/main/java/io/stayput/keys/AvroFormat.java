@@ -1,7 +1,6 @@
 package io.stayput.keys;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Conversion;
 import org.apache.avro.Conversions;
@@ -37,7 +36,7 @@ final class AvroFormat extends Format {
     }
     if (value instanceof Utf8) {
       Utf8 text = (Utf8) value;
-      return new Octets(Arrays.copyOf(text.getBytes(), text.getByteLength()));
+      return new Octets(text.getBytes(), text.getByteLength());
     }
     if (value instanceof String
         || value instanceof Integer

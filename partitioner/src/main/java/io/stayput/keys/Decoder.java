@@ -60,13 +60,13 @@ final class Decoder implements AutoCloseable {
    *
    * @throws FieldException if the bytes are at fault
    */
-  byte[] encode(String topic, byte[] key, FieldEncoding encoding) {
+  Output encode(String topic, byte[] key, FieldEncoding encoding) {
     Slot slot = lockOne();
     try {
       if (slot.instance == null) {
         slot.instance = create();
       }
-      return encoding.of(decode(slot.instance, topic, key)).clone();
+      return encoding.of(decode(slot.instance, topic, key));
     } finally {
       slot.lock.unlock();
     }

@@ -1,11 +1,10 @@
 package io.stayput.keys;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Turns a key object into the bytes that are hashed. The result is a stored format. */
 /*
@@ -24,71 +23,71 @@ final class FieldEncoding {
 
   FieldEncoding(List<String> fields) {
     this.fields = fields;
-    this.paths = fields.stream().map(field -> field.split("\\.", -1)).toArray(String[][]::new);
+    this.paths = fields.stream().map(FieldEncoding::names).toArray(String[][]::new);
+  }
+
+  /** Jackson interns names, and equal references compare fastest. */
+  private static String[] names(String field) {
+    return Stream.of(field.split("\\.", -1)).map(String::intern).toArray(String[]::new);
   }
 
   /** Returns the fields' values, with a zero byte between each two. */
-  byte[] of(Object key) {
-    if (paths.length == 1) {
-      return value(key, 0);
-    }
-    byte[][] values = new byte[paths.length][];
-    int length = paths.length - 1;
+  Output of(Object key) {
+    Output output = new Output();
     for (int i = 0; i < paths.length; i++) {
-      values[i] = value(key, i);
-      length += values[i].length;
+      if (i > 0) {
+        output.addZeroByte();
+      }
+      write(fields.get(i), valueAt(paths[i], key), output);
     }
-    byte[] encoding = new byte[length];
-    int at = 0;
-    for (byte[] value : values) {
-      System.arraycopy(value, 0, encoding, at, value.length);
-      at += value.length + 1;
-    }
-    return encoding;
+    return output;
   }
 
   @SuppressWarnings("ReferenceEquality") // NULL is a marker.
-  private byte[] value(Object key, int index) {
+  private static Object valueAt(String[] path, Object key) {
     Object value = key;
-    for (String name : paths[index]) {
-      if (value == Octets.NULL) {
-        break;
-      }
+    for (int i = 0; i < path.length && value != Octets.NULL; i++) {
       Format format = Format.of(value);
       if (format == null) {
         throw new FieldException(
-            "a " + value.getClass().getTypeName() + " has no field '" + name + "'");
+            "a " + value.getClass().getTypeName() + " has no field '" + path[i] + "'");
       }
-      value = format.field(value, name);
+      value = format.field(value, path[i]);
     }
-    return value instanceof Octets
-        ? ((Octets) value).bytes
-        : text(fields.get(index), value).getBytes(UTF_8);
+    return value;
   }
 
-  private static String text(String field, Object value) {
-    if (value instanceof String
+  private static void write(String field, Object value, Output output) {
+    if (value instanceof String) {
+      output.add((String) value);
+    } else if (value instanceof Integer
         || value instanceof Long
-        || value instanceof Integer
-        || value instanceof Boolean
-        || value instanceof UUID
         || value instanceof Short
-        || value instanceof Byte
+        || value instanceof Byte) {
+      output.add(((Number) value).longValue());
+    } else if (value instanceof Octets) {
+      output.add(((Octets) value).bytes, ((Octets) value).length);
+    } else if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
+      output.add(whole(field, (Number) value));
+    } else if (value instanceof Boolean
+        || value instanceof UUID
         || value instanceof BigInteger
         || value instanceof Character
         || value instanceof CharSequence) {
-      return value.toString();
+      output.add(value.toString());
+    } else {
+      throw FieldException.unsupported(field, value);
     }
-    if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
-      double number = ((Number) value).doubleValue();
-      if (Math.abs(number) >= (value instanceof Float ? EXACT_FLOAT : EXACT_DOUBLE)
-          || number != Math.rint(number)) {
-        throw new FieldException(
-            "field '" + field + "' is " + value + ", which is not exactly a whole number");
-      }
-      return Long.toString((long) number);
+  }
+
+  private static long whole(String field, Number value) {
+    double number = value.doubleValue();
+    if (Math.abs(number) >= (value instanceof Float ? EXACT_FLOAT : EXACT_DOUBLE)
+        || number != Math.rint(number)) {
+      throw new FieldException(
+          "field '" + field + "' is " + value + ", which is not exactly a whole number");
     }
-    throw FieldException.unsupported(field, value);
+    return (long) number;
   }
 
   @Override

@@ -50,7 +50,7 @@ public final class KeyReader implements AutoCloseable {
   public static byte[] encode(FieldPlacement placement, Object key) {
     FieldEncoding encoding = new FieldEncoding(placement.fields());
     try {
-      return encoding.of(key).clone();
+      return encoding.of(key).toArray();
     } catch (FieldException e) {
       throw new UnreadableKeyException(
           "It cannot be placed by " + encoding + ": " + e.getMessage() + ".");
@@ -86,7 +86,8 @@ public final class KeyReader implements AutoCloseable {
     }
     FieldPlacement byFields = (FieldPlacement) placement;
     decoder(topic, new FieldEncoding(byFields.fields()));
-    return byFields.with(keysOf(byFields, topic)::decode);
+    TopicKeys keys = keysOf(byFields, topic);
+    return byFields.with(key -> keys.decode(key).toArray());
   }
 
   /** For callers that have key objects, which may need no deserializer. */

@@ -8,9 +8,15 @@ final class Octets {
   static final Octets NULL = new Octets(new byte[0]);
 
   final byte[] bytes;
+  final int length;
 
   Octets(byte[] bytes) {
+    this(bytes, bytes.length);
+  }
+
+  Octets(byte[] bytes, int length) {
     this.bytes = bytes;
+    this.length = length;
   }
 
   /** Leaves the buffer's position alone, because the key may be sent again. */

@@ -1,12 +1,18 @@
 package io.stayput.keys;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.MessageOrBuilder;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Protobuf messages, generated or dynamic. A field that is not set has its default value. */
 final class ProtobufFormat extends Format {
+  /** Protobuf's own look-up builds a string each time. */
+  private final Map<String, FieldDescriptor> lastFound = new ConcurrentHashMap<>();
+
   static Format create() {
     return new ProtobufFormat();
   }
@@ -14,10 +20,7 @@ final class ProtobufFormat extends Format {
   @Override
   Object field(Object parent, String name) {
     MessageOrBuilder message = (MessageOrBuilder) parent;
-    FieldDescriptor field = message.getDescriptorForType().findFieldByName(name);
-    if (field == null) {
-      throw FieldException.missing(name);
-    }
+    FieldDescriptor field = find(message.getDescriptorForType(), name);
     Object value = message.getField(field);
     if (field.isRepeated()) {
       throw new FieldException("field '" + name + "' is repeated");
@@ -37,5 +40,17 @@ final class ProtobufFormat extends Format {
       default:
         return value;
     }
+  }
+
+  private FieldDescriptor find(Descriptor type, String name) {
+    FieldDescriptor field = lastFound.get(name);
+    if (field == null || !field.getContainingType().equals(type)) {
+      field = type.findFieldByName(name);
+      if (field == null) {
+        throw FieldException.missing(name);
+      }
+      lastFound.put(name, field);
+    }
+    return field;
   }
 }

@@ -29,10 +29,11 @@ public final class TopicKeys {
    * @throws DeserializerException if the deserializer is needed, and is missing or cut off
    */
   public int partition(@Nullable Object key, byte[] bytes) {
-    return placement.partitionOfFields(encode(key, bytes));
+    Output fields = encode(key, bytes);
+    return placement.partitionOfFields(fields.bytes(), fields.length());
   }
 
-  private byte[] encode(@Nullable Object key, byte[] bytes) {
+  private Output encode(@Nullable Object key, byte[] bytes) {
     if (key != null && Format.of(key) != null) {
       try {
         return encoding.of(key);
@@ -50,7 +51,7 @@ public final class TopicKeys {
     return decode(bytes);
   }
 
-  byte[] decode(byte[] bytes) {
+  Output decode(byte[] bytes) {
     try {
       return reader.decoder(topic, encoding).encode(topic, bytes, encoding);
     } catch (FieldException e) {

@@ -36,6 +36,11 @@ public final class FieldPlacement extends Placement {
     return inner.partition(encoding);
   }
 
+  /** As {@link #partitionOfFields(byte[])}, for the first {@code length} bytes. */
+  public int partitionOfFields(byte[] encoding, int length) {
+    return inner.partition(encoding, 0, length);
+  }
+
   /** Returns this placement, with a function from a key's bytes to the encoding of its fields. */
   public FieldPlacement with(UnaryOperator<byte[]> encoder) {
     return new FieldPlacement(inner, fields, encoder);

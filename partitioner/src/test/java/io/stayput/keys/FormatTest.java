@@ -76,6 +76,18 @@ final class FormatTest {
   }
 
   @Test
+  void integersOfEveryLengthAreDecimal() {
+    String name = "n".repeat(40);
+    for (int shift = 0; shift < 64; shift++) {
+      long power = (long) Math.pow(10, shift % 19);
+      for (long id : List.of(Long.MAX_VALUE >> shift, Long.MIN_VALUE >> shift, power, power - 1)) {
+        assertThat(text("a,id,b", Map.of("a", name, "id", id, "b", name)))
+            .isEqualTo(name + "\0" + id + "\0" + name);
+      }
+    }
+  }
+
+  @Test
   void avrosOtherTypesCountAsTheyAreWritten() throws IOException {
     String colour = "{'type':'enum','name':'Colour','symbols':['RED','BLUE']}";
     String pair = "{'type':'fixed','name':'Pair','size':2}";
@@ -243,7 +255,7 @@ final class FormatTest {
   }
 
   private static byte[] encode(String fields, Object key) {
-    return new FieldEncoding(List.of(fields.split(",", -1))).of(key);
+    return new FieldEncoding(List.of(fields.split(",", -1))).of(key).toArray();
   }
 
   private static String text(String fields, Object key) {

@@ -56,6 +56,7 @@ final class KeyReaderTest {
 
   @Test
   void aProducerUsesTheObjectAndOtherwiseTheBytes() {
+    settings.put("unset", null);
     settings.put("url", "the client's");
     settings.put("stayput.key.deserializer.url", "its own");
     int expected = PLAIN.partition("acme".getBytes(UTF_8));
@@ -198,7 +199,7 @@ final class KeyReaderTest {
 
     @Override
     public void configure(Map<String, ?> given, boolean isKey) {
-      settings = given;
+      settings = Map.copyOf(given);
       note((isKey ? "key, " : "value, ") + given.get("url"));
     }
 
