@@ -6,7 +6,7 @@ import io.stayput.placement.UnreadableKeyException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.common.utils.Utils;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,12 @@ public final class KeyReader implements AutoCloseable {
     this.settings = new HashMap<>(clientSettings);
     // Streams' consumers have null settings, on which Confluent's client fails.
     settings.values().removeIf(Objects::isNull);
-    settings.putAll(Utils.entriesWithPrefix(settings, DESERIALIZER_PREFIX));
+    // Kafka's helper for this is missing from old clients.
+    for (String name : Set.copyOf(settings.keySet())) {
+      if (name.startsWith(DESERIALIZER_PREFIX)) {
+        settings.put(name.substring(DESERIALIZER_PREFIX.length()), clientSettings.get(name));
+      }
+    }
   }
 
   /**
