@@ -77,9 +77,7 @@ final class Rendezvous extends Xxh3Placement implements Ranking {
   private static long highestTicket(long hash, int[] partitions) {
     long highest = 0;
     for (int partition : partitions) {
-      // A new highest comes at random, so a branch would be mispredicted.
-      long lead = highest - ticket(hash, partition);
-      highest -= lead & lead >> 63;
+      highest = Math.max(highest, ticket(hash, partition));
     }
     return highest;
   }

@@ -35,7 +35,7 @@ public class LayoutBenchmark {
   @Param({"36", "mixed"})
   public String keys;
 
-  @Param({"12", "100", "1000"})
+  @Param({"12", "1000"})
   public int partitions;
 
   @Param public LayoutContender who;
