@@ -44,10 +44,10 @@ final class GroupProgress {
 
   GroupProgress(Consumer<?, ?> consumer, Map<String, Object> settings) {
     this.consumer = consumer;
+    // Kafka's default is not assumed: a framework such as Spring turns it off behind the settings.
     this.autoCommits =
         Boolean.parseBoolean(
-            String.valueOf(settings.getOrDefault(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, true))
-                .strip());
+            String.valueOf(settings.get(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG)).strip());
   }
 
   <K, V> void delivered(ConsumerRecords<K, V> records) {

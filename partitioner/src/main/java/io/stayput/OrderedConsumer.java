@@ -24,9 +24,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidGroupIdException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +57,7 @@ final class OrderedConsumer<K, V> {
 
   OrderedConsumer(Consumer<K, V> consumer, Map<String, Object> settings, CutListener listener) {
     LayoutConfig config = LayoutConfig.of(settings);
-    Object group = settings.get(ConsumerConfig.GROUP_ID_CONFIG);
+    String group = groupOf(consumer);
     settings.putIfAbsent(ConsumerConfig.CLIENT_ID_CONFIG, "consumer-" + group);
     this.consumer = consumer;
     this.settings = settings;
@@ -63,7 +66,16 @@ final class OrderedConsumer<K, V> {
     this.progress = new GroupProgress(consumer, settings);
     this.follower = new Follower(settings, config.controlTopic(), config.lease());
     if (group != null) {
-      follower.readFor(group.toString());
+      follower.readFor(group);
+    }
+  }
+
+  /** A framework may have put the consumer in another group than the settings name. */
+  private static @Nullable String groupOf(Consumer<?, ?> consumer) {
+    try {
+      return consumer.groupMetadata().groupId();
+    } catch (InvalidGroupIdException inNoGroup) {
+      return null;
     }
   }
 
@@ -123,6 +135,7 @@ final class OrderedConsumer<K, V> {
       // Failing here, with no records in hand, loses none.
       see(follower.settled(PATIENCE));
       if (System.nanoTime() - lookAt >= 0) {
+        consumer.subscription().forEach(this::lookForNewPartitions);
         passCuts();
       }
       // Other members may be waiting for this one to commit, even if it has nothing to read.
@@ -170,6 +183,28 @@ final class OrderedConsumer<K, V> {
       lookAt = System.nanoTime();
     }
     return count;
+  }
+
+  /**
+   * Left alone, a group finds added partitions only after {@code metadata.max.age.ms}. Asking about
+   * one that the consumer does not know makes it refresh at once.
+   */
+  private void lookForNewPartitions(String topic) {
+    Cuts cuts = cutsOf(topic);
+    int inUse =
+        cuts.all.isEmpty() ? 0 : cuts.all.get(cuts.all.size() - 1).to().partitions().orElseThrow();
+    if (cuts.knownPartitions >= inUse) {
+      return;
+    }
+    try {
+      List<PartitionInfo> known = consumer.partitionsFor(topic, LOOK_INTERVAL);
+      cuts.knownPartitions = known == null ? 0 : known.size();
+      if (cuts.knownPartitions < inUse) {
+        consumer.beginningOffsets(List.of(new TopicPartition(topic, inUse - 1)), Duration.ZERO);
+      }
+    } catch (TimeoutException notYet) {
+      // The next look finds the answer.
+    }
   }
 
   private void passCuts() {
@@ -240,6 +275,7 @@ final class OrderedConsumer<K, V> {
     List<Cut> all = List.of();
     int passed;
     int named;
+    int knownPartitions;
     boolean waited;
     boolean stale = true;
   }

@@ -47,7 +47,6 @@ final class Readers implements AutoCloseable {
     config.put("enable.auto.commit", false);
     config.put("isolation.level", "read_committed");
     config.put("fetch.max.wait.ms", 50);
-    config.put("metadata.max.age.ms", 500);
     config.put("stayput.control.topic", controlTopic);
     config.putAll(settings);
     if (!"consumer".equals(config.get("group.protocol"))) {
@@ -61,6 +60,9 @@ final class Readers implements AutoCloseable {
 
   /** Starts members, and returns once each has partitions. */
   void start(int count, boolean wrapped) {
+    if (!wrapped) {
+      config.put("metadata.max.age.ms", 500);
+    }
     stopped = false;
     for (int i = 0; i < count; i++) {
       members.add(
@@ -74,6 +76,14 @@ final class Readers implements AutoCloseable {
     stalledPartition = partition;
   }
 
+  /** Spring, for one, sets the group and turns automatic commits off where its users cannot see. */
+  private Map<String, Object> asAFrameworkShows() {
+    Map<String, Object> shown = new HashMap<>(config);
+    shown.remove("group.id");
+    shown.remove("enable.auto.commit", false);
+    return shown;
+  }
+
   private void read(boolean wrapped) {
     Consumer<String, String> bare =
         new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
@@ -82,7 +92,8 @@ final class Readers implements AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> done = new HashMap<>();
     try (Consumer<String, String> consumer =
         wrapped
-            ? StayputConsumer.wrap(bare, config, (name, from, to) -> cuts.add(from + " > " + to))
+            ? StayputConsumer.wrap(
+                bare, asAFrameworkShows(), (name, from, to) -> cuts.add(from + " > " + to))
             : bare) {
       consumer.subscribe(List.of(topic), new Listener(consumer, done));
       while (!stopped) {
