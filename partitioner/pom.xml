@@ -11,10 +11,12 @@
   </parent>
 
   <artifactId>stayput-partitioner</artifactId>
+  <name>Stayput Partitioner</name>
   <description>A consistent-hashing Partitioner for Kafka producers.</description>
 
   <properties>
     <maven.compiler.release>11</maven.compiler.release>
+    <stayput.unpublished>false</stayput.unpublished>
   </properties>
 
   <dependencies>

@@ -11,10 +11,12 @@
   </parent>
 
   <artifactId>stayput-streams</artifactId>
+  <name>Stayput Streams</name>
   <description>Stayput layouts for Kafka Streams apps.</description>
 
   <properties>
     <maven.compiler.release>11</maven.compiler.release>
+    <stayput.unpublished>false</stayput.unpublished>
   </properties>
 
   <dependencies>
@@ -31,6 +33,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.stayput.streams</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
