@@ -45,7 +45,9 @@ class LayoutChangesIT {
       assertThat(command(live, 6, "slots").exitCode()).isZero();
       CommandRun stopped = command(live, 6, "slots weights=2:0");
       assertThat(stopped.out()).as(stopped.err()).contains("slots weights=2:0 history=6");
-      assertThat(moves(stopped.json())).isNotEmpty().allMatch(flow -> flow.get("from").asInt() == 2);
+      assertThat(moves(stopped.json()))
+          .isNotEmpty()
+          .allMatch(flow -> flow.get("from").asInt() == 2);
       assertThat(command(live, 6, "slots weights=2:0").exitCode()).as("run again").isZero();
       assertThat(
               live.command("verify", "--application-id", live.id(), "--topic", live.input())
