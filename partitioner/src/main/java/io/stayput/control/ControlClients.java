@@ -38,6 +38,7 @@ public final class ControlClients implements AutoCloseable {
   private final Consumer<byte[], byte[]> consumer;
   private final Producer<byte[], byte[]> producer;
   private volatile @Nullable Exception refusal;
+  private volatile long lastWritten = -1;
 
   ControlClients(Map<String, ?> settings, String topic, String clientId) {
     this.topic = topic;
@@ -124,8 +125,15 @@ public final class ControlClients implements AutoCloseable {
             LOG.warn("Could not write to control topic {}: {}", topic, failure.toString());
           } else if (failure != null) {
             refusal = failure;
+          } else {
+            lastWritten = written.offset();
           }
         });
+  }
+
+  /** The offset of the last record that has landed, or -1. */
+  long lastWritten() {
+    return lastWritten;
   }
 
   void wakeUp() {

@@ -260,7 +260,9 @@ public final class Follower implements AutoCloseable {
       opened = true;
       renewSoon();
     }
-    if (System.nanoTime() - renewedAt >= leaseDuration.toNanos() / RENEWALS_PER_LEASE) {
+    // A client that can write but not read would hold up every resize, and never obey one.
+    if (System.nanoTime() - renewedAt >= leaseDuration.toNanos() / RENEWALS_PER_LEASE
+        && (isLeased() || nextOffset > clients.lastWritten())) {
       renew();
     }
     ConsumerRecords<byte[], byte[]> records = clients.poll(view.isPaused() ? BUSY_POLL : IDLE_POLL);

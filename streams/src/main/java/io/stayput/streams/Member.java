@@ -32,6 +32,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A stream thread's main consumer, and its part in a resize. Only that thread uses it. */
 /*
@@ -42,9 +44,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway.Init") // The consumer needs this member to exist first.
 final class Member {
+  private static final Logger LOG = LoggerFactory.getLogger(Member.class);
   private static final ThreadLocal<Member> POLLING = new ThreadLocal<>();
   private static final Duration METADATA_WAIT = Duration.ofSeconds(1);
-  private static final Duration REBALANCE_RETRY = Duration.ofSeconds(5);
+  private static final Duration RETRY = Duration.ofSeconds(5);
 
   private final String application;
   private final LayoutConfig layouts;
@@ -56,12 +59,14 @@ final class Member {
   private final FreezeAlarm alarm;
   private Consumer<byte[], byte[]> consumer;
   private Holdback holdback;
+  private IdlePartitions idle;
   private @Nullable Producer<?, ?> producer;
 
   private Stamp stamp = Stamp.NONE;
   private String memberId = "";
   private long rebalanceAllowedAt = System.nanoTime();
   private long reportedSignal = -1;
+  private long reportedAt;
   private Set<TopicPartition> reportedTargets = Set.of();
 
   private Member(Map<String, Object> config, Instance instance, KafkaClientSupplier clients) {
@@ -93,6 +98,7 @@ final class Member {
             List.of(ResizeAwareAssignor.class)));
     member.consumer = clients.getConsumer(own);
     member.holdback = new Holdback(member.consumer);
+    member.idle = new IdlePartitions(member.consumer);
     instance.follower().serve(member.application);
     return Wrapper.of(Consumer.class, member.consumer, member::close, member::handle);
   }
@@ -165,7 +171,14 @@ final class Member {
 
   private ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
     POLLING.set(this);
-    ControlView view = follower().current(Instance.PATIENCE);
+    ControlView view;
+    try {
+      view = follower().current(RETRY);
+    } catch (TimeoutException outage) {
+      // A stock app outlasts any outage, and can be closed during one.
+      LOG.warn("This thread reads nothing for now. {}", outage.getMessage());
+      return ConsumerRecords.empty();
+    }
     Signal resize = resizeIn(view);
     if (isOutdated(view)) {
       askForRebalance(resize);
@@ -180,6 +193,7 @@ final class Member {
       sources.close();
     }
     ConsumerRecords<byte[], byte[]> records = consumer.poll(instance.pollTimeout(timeout));
+    idle.noteRead(records.partitions());
     return records.isEmpty()
         ? records
         : guard.withoutRerouted(holdback.filter(records, guard::passing));
@@ -199,7 +213,7 @@ final class Member {
         learnOfGrowth(resize);
       }
       consumer.enforceRebalance("Stayput resize");
-      rebalanceAllowedAt = System.nanoTime() + REBALANCE_RETRY.toNanos();
+      rebalanceAllowedAt = System.nanoTime() + RETRY.toNanos();
     }
   }
 
@@ -229,6 +243,7 @@ final class Member {
     // A partition that was lost and is assigned again starts afresh.
     holdback.retain(consumer.assignment());
     holdback.retain(partitions);
+    idle.retain(consumer.assignment());
     if (made != Stamp.NONE) {
       rebalanceAllowedAt = System.nanoTime();
     }
@@ -246,9 +261,15 @@ final class Member {
     }
     Map<TopicPartition, Long> reached =
         resize.targets().isEmpty() ? Map.of() : Positions.reached(consumer, resize.targets());
-    if (reportedSignal == resize.id() && reached.keySet().equals(reportedTargets)) {
+    // A report that an outage has swallowed would keep the tool waiting.
+    boolean due = !resize.isFinished() && System.nanoTime() - reportedAt > RETRY.toNanos();
+    if (reportedSignal == resize.id() && reached.keySet().equals(reportedTargets) && !due) {
       return;
     }
+    if (!resize.isFinished() && !idle.commit()) {
+      return;
+    }
+    reportedAt = System.nanoTime();
     if (producer != null && resize.stage() == Signal.Stage.DRAIN) {
       producer.flush();
     }

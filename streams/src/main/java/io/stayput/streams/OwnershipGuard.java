@@ -67,6 +67,7 @@ final class OwnershipGuard {
       if (placement != null
           && record.key() != null
           && !isOwned(record, placement, certain)
+          && !member.sources().isPlacedByWindowedKey(record, placement)
           && !isRerouted(record, view)) {
         if (certain) {
           throw misplaced(record, requireNonNull(layout), placement, view);

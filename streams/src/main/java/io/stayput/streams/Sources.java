@@ -4,6 +4,7 @@ import io.stayput.LayoutConfig;
 import io.stayput.control.ControlView;
 import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
+import io.stayput.placement.Placement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -45,6 +47,11 @@ final class Sources implements AutoCloseable {
     this.layouts = layouts;
     this.instance = instance;
     this.factory = factory;
+  }
+
+  /** Whether the app itself has put the record here, by the key inside its window. */
+  boolean isPlacedByWindowedKey(ConsumerRecord<byte[], byte[]> record, Placement placement) {
+    return isRepartition(record.topic()) && WindowedKeys.explain(application, record, placement);
   }
 
   boolean isRepartition(String topic) {

@@ -37,9 +37,11 @@ public final class StreamPartitioners {
   private final List<Object> cluster;
 
   private final KeyReader keys;
+  private final String application;
 
-  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster, KeyReader keys) {
+  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster, KeyReader keys, String application) {
     this.keys = keys;
+    this.application = application;
     this.cluster = cluster;
     this.layouts = layouts;
   }
@@ -79,7 +81,7 @@ public final class StreamPartitioners {
     }
     LayoutConfig layouts = LayoutConfig.of(producer);
     return new StreamPartitioners(
-        layouts, Instance.clusterOf(producer, layouts), new KeyReader(producer));
+        layouts, Instance.clusterOf(producer, layouts), new KeyReader(producer), String.valueOf(all.get(StreamsConfig.APPLICATION_ID_CONFIG)));
   }
 
   /** Whether a setting's value is this class, or its name. */
@@ -98,6 +100,7 @@ public final class StreamPartitioners {
    * @param keySerde the serde of the key inside the window
    */
   public <K, V> StreamPartitioner<Windowed<K>, V> byWindowedKey(Serde<K> keySerde) {
+    WindowedKeys.usedBy(application);
     Serializer<K> serializer = keySerde.serializer();
     return new LayoutPartitioner<>(
         layouts,

@@ -6,6 +6,7 @@ import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.Names;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -19,10 +20,13 @@ final class Cutter {
   /** Below the time after which producers give up, so that the tool can name who was slow. */
   private static final Duration PAUSE_LIMIT = Verdict.LONGEST_PAUSE.dividedBy(2);
 
+  private static final Duration LONGEST_REST = Duration.ofSeconds(30);
+
   private final Session session;
   private final ControlLog control;
   private final Run run;
   private final Signals signals;
+  private Duration rest = PAUSE_LIMIT;
 
   Cutter(Session session, Run run, Signals signals) {
     this.session = session;
@@ -53,7 +57,13 @@ final class Cutter {
           signals.awaitClients("producers to answer, or their leases to run out", lease -> true);
           return attempt(cutAt);
         },
-        pause -> Calls.sleep(PAUSE_LIMIT));
+        pause -> rest());
+  }
+
+  /** Each pause that fails has held up the healthy producers, so they get rarer. */
+  private void rest() {
+    Calls.sleep(rest);
+    rest = Collections.min(List.of(rest.multipliedBy(2), LONGEST_REST));
   }
 
   /** Returns who kept it from succeeding. */

@@ -29,6 +29,9 @@ final class Run implements Progress, AutoCloseable {
   private static final Duration FIRST_LOOK = Duration.ofMillis(2);
   private static final Duration SLOWEST_LOOK = Duration.ofMillis(500);
 
+  /** A wait this long says what it waits for. */
+  private static final Duration NOTICEABLE = Duration.ofSeconds(2);
+
   private final Writer writer;
   private final Progress progress;
   private final Duration timeout;
@@ -104,16 +107,33 @@ final class Run implements Progress, AutoCloseable {
     step("Waiting for " + what, 0);
     long deadline = System.nanoTime() + timeout.toNanos();
     Duration pause = FIRST_LOOK;
+    long quietUntil = System.nanoTime() + NOTICEABLE.toNanos();
+    String told = "";
     for (Collection<?> left = blockers.get(); !left.isEmpty(); left = blockers.get()) {
       activity = "Waiting for " + what + ": " + Names.some(left);
       if (System.nanoTime() - deadline > 0) {
         throw new Refusal(
-            "Waited %d s for %s: %s. The resize stays in phase %s. See to that, and run the same command again.",
-            timeout.toSeconds(), what, Names.some(left), phase);
+            "Waited %d s for %s: %s. The resize stays in phase %s%s. See to that, and run the same command again.",
+            timeout.toSeconds(),
+            what,
+            Names.some(left),
+            phase,
+            holdsApps() ? ", and the apps process nothing new until it is finished" : "");
+      }
+      if (System.nanoTime() - quietUntil > 0 && !told.equals(Names.some(left))) {
+        told = Names.some(left);
+        quietUntil = System.nanoTime() + NOTICEABLE.toNanos();
+        progress.step("Still waiting for " + told, 0);
       }
       rest.accept(pause);
       pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_LOOK));
     }
+  }
+
+  private boolean holdsApps() {
+    return journal.live()
+        && !journal.scope().sources().isEmpty()
+        && journal.phase().compareTo(Phase.DRAIN) >= 0;
   }
 
   @Override

@@ -29,6 +29,7 @@ final class Signals {
   private final ControlLog control;
   private final Run run;
   private final Scope scope;
+  private final Set<String> givenUp = new HashSet<>();
 
   Signals(Session session, Run run) {
     this.session = session;
@@ -101,6 +102,10 @@ final class Signals {
     control
         .under(Verdict.PREFIX)
         .forEach(verdict -> records.add(ControlRecord.removal(verdict.key())));
+    if (leases().anyMatch(this::isOver)) {
+      // It may only look so because this run has been too busy to read the renewal.
+      control.refresh();
+    }
     leases().filter(this::isOver).forEach(lease -> records.add(ControlRecord.removal(lease.key())));
     List<MemberReport> reports = reports().toList();
     if (!reports.isEmpty()) {
@@ -125,6 +130,12 @@ final class Signals {
   /** Waits until each client has obeyed the current signal, or its lease is over. */
   void awaitClients(String what, java.util.function.Predicate<Lease> concerned) {
     run.await(what, () -> disobedient(concerned), control::awaitNews);
+    long id = current().id();
+    leases()
+        .filter(lease -> concerned.test(lease) && lease.obeys() < id && isOver(lease))
+        .filter(lease -> givenUp.add(lease.key()))
+        .forEach(
+            lease -> run.step("Going on without " + lease.name() + ", whose lease has run out", 0));
   }
 
   /**
