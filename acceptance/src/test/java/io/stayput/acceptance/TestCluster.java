@@ -15,6 +15,10 @@ public final class TestCluster {
           Map.of(
               "log.cleaner.backoff.ms",
               "200",
+              "group.min.session.timeout.ms",
+              "1000",
+              "transaction.abort.timed.out.transaction.cleanup.interval.ms",
+              "1000",
               "group.streams.min.heartbeat.interval.ms",
               "200",
               "group.streams.heartbeat.interval.ms",

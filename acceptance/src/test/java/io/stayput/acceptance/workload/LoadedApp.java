@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.Serdes;
@@ -50,7 +51,8 @@ public final class LoadedApp implements AutoCloseable {
 
   private final String id = TestCluster.uniqueName("live");
   private final Load load = new Load();
-  private final TestApp app = new TestApp(id, List.of(input()), config -> topology(id));
+  private final TestApp app =
+      new TestApp(id, List.of(input()), config -> topology(id, UnaryOperator.identity()));
 
   /** Makes the topics and the control topic. The input has no recorded layout yet. */
   public LoadedApp(int partitions, Map<String, ?> settings) {
@@ -62,13 +64,14 @@ public final class LoadedApp implements AutoCloseable {
         .configure(settings);
   }
 
-  public static Topology topology(String id) {
+  /** {@code onEvent} sees each event's number first, and returns the number to go on with. */
+  public static Topology topology(String id, UnaryOperator<String> onEvent) {
     StreamsBuilder builder = new StreamsBuilder();
     builder.addStateStore(
         Stores.keyValueStoreBuilder(
             Stores.persistentKeyValueStore("plain"), Serdes.String(), Serdes.String()));
     KStream<String, String> events = builder.stream(id + ".events");
-    events.processValues(Remember::new, "plain").to(id + ".results");
+    events.processValues(() -> new Remember(onEvent), "plain").to(id + ".results");
     events
         .groupBy((key, value) -> "of-" + key, Grouped.as("by-name"))
         .count(Materialized.as("regrouped"))
@@ -93,6 +96,12 @@ public final class LoadedApp implements AutoCloseable {
 
   public TestApp app() {
     return app;
+  }
+
+  /** More instances of the same app, which start and stop by themselves. */
+  public TestApp others(UnaryOperator<String> onEvent) {
+    return new TestApp(id, List.of(input()), config -> topology(id, onEvent))
+        .configure(app.settings());
   }
 
   public Load load() {
@@ -141,7 +150,19 @@ public final class LoadedApp implements AutoCloseable {
 
   /** Stops the load, lets the app finish, and holds the whole run to the guarantees. */
   public void assertExact() {
-    Map<String, Integer> sent = load.finish();
+    check(false);
+  }
+
+  /** For an at-least-once app that has lost an instance, and so has counted some events twice. */
+  public void assertExactButForRepeats() {
+    check(true);
+  }
+
+  private void check(boolean repeats) {
+    Map<String, Integer> sent = new HashMap<>(load.finish());
+    // Only the topic can tell what a killed producer has sent.
+    TopicRecords.readAll(input())
+        .forEach(event -> sent.merge(event.key(), Integer.valueOf(event.value()), Math::max));
     Layout layout;
     try (Engine engine = engine(Progress.NONE)) {
       layout = Layout.parse(engine.layout(input()).layout());
@@ -154,11 +175,11 @@ public final class LoadedApp implements AutoCloseable {
 
     Scenario scenario = new Scenario(shape, List.of(), Set.of(), Set.of(Feature.KEY_VALUE));
     List<StoreContents.Entry> entries = new ArrayList<>();
-    Map<String, String> expected = new TreeMap<>();
+    Map<String, Integer> expected = new TreeMap<>();
     sent.forEach(
         (key, count) ->
             Stream.of(key, "of-" + key, "max-of-" + key)
-                .forEach(name -> expected.put(name, count.toString())));
+                .forEach(name -> expected.put(name, count)));
     for (String store : List.of("plain", "regrouped", "highest")) {
       entries.addAll(StoreContents.read(app, store, shape.partitions()));
     }
@@ -173,22 +194,31 @@ public final class LoadedApp implements AutoCloseable {
 
     assertThat(Guarantees.inOrder(outcome)).isEmpty();
     assertThat(Guarantees.nothingLost(outcome)).isEmpty();
-    assertThat(Guarantees.nothingRepeated(outcome)).isEmpty();
+
     assertThat(Guarantees.oneOwnerPerKey(outcome)).isEmpty();
     assertThat(results)
         .as("events that met partial state")
-        .allMatch(LoadedApp::followsItsPredecessor);
-    assertThat(
-            entries.stream()
-                .collect(
-                    Collectors.toMap(
-                        StoreContents.Entry::key, entry -> entry.content().split(" ", 2)[0])))
-        .isEqualTo(expected);
+        .allMatch(result -> repeats ? step(result) <= 1 : step(result) == 1);
+    Map<String, Integer> stored =
+        entries.stream()
+            .collect(
+                Collectors.toMap(
+                    StoreContents.Entry::key,
+                    entry -> Integer.valueOf(entry.content().split(" ", 2)[0])));
+    if (repeats) {
+      stored.replaceAll(
+          (key, count) ->
+              sent.containsKey(key) ? count : Math.min(count, expected.getOrDefault(key, 0)));
+    } else {
+      assertThat(Guarantees.nothingRepeated(outcome)).isEmpty();
+    }
+    assertThat(stored).isEqualTo(expected);
   }
 
-  private static boolean followsItsPredecessor(Result result) {
+  /** How far an event's number is ahead of the one that it found in the store. */
+  private static int step(Result result) {
     String[] words = result.value().split(" ", -1);
-    return Integer.parseInt(words[0]) == Integer.parseInt(words[2]) + 1;
+    return Integer.parseInt(words[0]) - Integer.parseInt(words[2]);
   }
 
   @Override
@@ -201,6 +231,11 @@ public final class LoadedApp implements AutoCloseable {
   private static final class Remember implements FixedKeyProcessor<String, String, String> {
     private FixedKeyProcessorContext<String, String> context;
     private KeyValueStore<String, String> store;
+    private final UnaryOperator<String> onEvent;
+
+    Remember(UnaryOperator<String> onEvent) {
+      this.onEvent = onEvent;
+    }
 
     @Override
     public void init(FixedKeyProcessorContext<String, String> given) {
@@ -210,9 +245,10 @@ public final class LoadedApp implements AutoCloseable {
 
     @Override
     public void process(FixedKeyRecord<String, String> event) {
+      String number = onEvent.apply(event.value());
       String before = Objects.requireNonNullElse(store.get(event.key()), "0");
-      store.put(event.key(), event.value());
-      context.forward(event.withValue(event.value() + " after " + before));
+      store.put(event.key(), number);
+      context.forward(event.withValue(number + " after " + before));
     }
   }
 }

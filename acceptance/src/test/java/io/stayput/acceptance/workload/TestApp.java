@@ -26,6 +26,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsConfig.InternalConfig;
@@ -46,6 +47,7 @@ public final class TestApp implements AutoCloseable {
   private final List<KafkaStreams> instances = new ArrayList<>();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
   private final Map<TopicPartition, Long> restored = new ConcurrentHashMap<>();
+  private KafkaClientSupplier supplier;
 
   /** The topology is built anew for each instance, from that instance's config. */
   public TestApp(String id, List<String> inputs, Function<Properties, Topology> topology) {
@@ -82,6 +84,16 @@ public final class TestApp implements AutoCloseable {
     return this;
   }
 
+  /** Passes this supplier in code to the instances started from now on. */
+  public TestApp supplying(KafkaClientSupplier given) {
+    supplier = given;
+    return this;
+  }
+
+  public Map<String, Object> settings() {
+    return Map.copyOf(config);
+  }
+
   /** What an operator would paste from {@link Topology#describe()}. */
   public String description() {
     return topology.apply(properties(0)).describe().toString();
@@ -91,7 +103,10 @@ public final class TestApp implements AutoCloseable {
   public void start(int count) {
     for (int i = 0; i < count; i++) {
       Properties properties = properties(instances.size());
-      KafkaStreams instance = new KafkaStreams(topology.apply(properties), properties);
+      KafkaStreams instance =
+          supplier == null
+              ? new KafkaStreams(topology.apply(properties), properties)
+              : new KafkaStreams(topology.apply(properties), properties, supplier);
       instance.setUncaughtExceptionHandler(
           e -> {
             failure.compareAndSet(null, e);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
@@ -27,6 +28,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.ServerSocketFactory;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.helpers.NOPLogger;
 
 /**
@@ -38,7 +40,7 @@ import org.slf4j.helpers.NOPLogger;
  */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
-  private static final int NODE_ID = 1;
+  private static final int CONTROLLER_ID = 1;
   private static final String CLIENT = "CLIENT";
   private static final String INTERNAL = "INTERNAL";
   private static final String CONTROLLER = "CONTROLLER";
@@ -46,7 +48,15 @@ public final class EmbeddedBroker implements AutoCloseable {
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
   private final Map<String, ServerSocketChannel> sockets = new HashMap<>();
 
-  private EmbeddedBroker() {}
+  private final int nodeId;
+  private final String clusterId;
+  private final EmbeddedBroker first;
+
+  private EmbeddedBroker(int nodeId, @Nullable EmbeddedBroker first) {
+    this.nodeId = nodeId;
+    this.clusterId = first == null ? Uuid.randomUuid().toString() : first.clusterId;
+    this.first = first == null ? this : first;
+  }
 
   /** Starts a plaintext broker, and returns once it serves clients. */
   public static EmbeddedBroker start() {
@@ -60,7 +70,15 @@ public final class EmbeddedBroker implements AutoCloseable {
    * traffic then needs {@code super.users=User:ANONYMOUS}.
    */
   public static EmbeddedBroker start(Map<String, String> overrides) {
-    EmbeddedBroker broker = new EmbeddedBroker();
+    return start(new EmbeddedBroker(CONTROLLER_ID, null), overrides);
+  }
+
+  /** Adds a broker to this node's cluster. Closing it is as abrupt, to the others, as a crash. */
+  public EmbeddedBroker addBroker(int id, Map<String, String> overrides) {
+    return start(new EmbeddedBroker(id, first), overrides);
+  }
+
+  private static EmbeddedBroker start(EmbeddedBroker broker, Map<String, String> overrides) {
     try {
       broker.boot(overrides);
       return broker;
@@ -85,7 +103,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   private void boot(Map<String, String> overrides) throws Exception {
     Path directory = Files.createTempDirectory("stayput-broker-");
     started.push(() -> Utils.delete(directory.toFile()));
-    for (String listener : List.of(CLIENT, INTERNAL, CONTROLLER)) {
+    for (String listener : listeners()) {
       ServerSocketChannel socket = ServerSocketChannel.open();
       started.push(socket);
       socket.bind(new InetSocketAddress(LOOPBACK, 0), 1024).configureBlocking(false);
@@ -105,31 +123,39 @@ public final class EmbeddedBroker implements AutoCloseable {
             Time.SYSTEM,
             new Metrics(),
             CompletableFuture.completedFuture(
-                Map.of(NODE_ID, new InetSocketAddress(LOOPBACK, port(CONTROLLER)))),
+                Map.of(CONTROLLER_ID, new InetSocketAddress(LOOPBACK, first.port(CONTROLLER)))),
             List.of(),
             new StandardFaultHandlerFactory(),
             boundSockets);
-    ControllerServer controller =
-        new ControllerServer(shared, KafkaRaftServer.configSchema(), storage._2());
     BrokerServer broker = new BrokerServer(shared);
-    started.push(controller::shutdown);
-    controller.startup();
+    if (nodeId == CONTROLLER_ID) {
+      ControllerServer controller =
+          new ControllerServer(shared, KafkaRaftServer.configSchema(), storage._2());
+      started.push(controller::shutdown);
+      controller.startup();
+    }
     started.push(() -> broker.shutdown(Duration.ofSeconds(10)));
     broker.startup();
   }
 
+  private List<String> listeners() {
+    return nodeId == CONTROLLER_ID
+        ? List.of(CLIENT, INTERNAL, CONTROLLER)
+        : List.of(CLIENT, INTERNAL);
+  }
+
   private Map<String, String> defaults(Path directory) {
     Map<String, String> settings = new HashMap<>();
-    settings.put("process.roles", "broker,controller");
-    settings.put("node.id", String.valueOf(NODE_ID));
+    settings.put("process.roles", nodeId == CONTROLLER_ID ? "broker,controller" : "broker");
+    settings.put("node.id", String.valueOf(nodeId));
     settings.put("log.dirs", directory.toString());
-    settings.put("listeners", String.join(",", url(CLIENT), url(INTERNAL), url(CONTROLLER)));
+    settings.put("listeners", listeners().stream().map(this::url).collect(Collectors.joining(",")));
     settings.put(
         "listener.security.protocol.map",
         "CLIENT:PLAINTEXT,INTERNAL:PLAINTEXT,CONTROLLER:PLAINTEXT");
     settings.put("inter.broker.listener.name", INTERNAL);
     settings.put("controller.listener.names", CONTROLLER);
-    settings.put("controller.quorum.voters", NODE_ID + "@" + address(CONTROLLER));
+    settings.put("controller.quorum.voters", CONTROLLER_ID + "@" + first.address(CONTROLLER));
     settings.put("controlled.shutdown.enable", "false");
     settings.put("group.initial.rebalance.delay.ms", "0");
     settings.put("group.streams.initial.rebalance.delay.ms", "0");
@@ -142,11 +168,11 @@ public final class EmbeddedBroker implements AutoCloseable {
     return settings;
   }
 
-  private static void format(Path directory) throws Exception {
+  private void format(Path directory) throws Exception {
     new Formatter()
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
-        .setNodeId(NODE_ID)
-        .setClusterId(Uuid.randomUuid().toString())
+        .setNodeId(nodeId)
+        .setClusterId(clusterId)
         .addDirectory(directory.toString())
         .setMetadataLogDirectory(directory.toString())
         .setControllerListenerName(CONTROLLER)
