@@ -1,30 +1,41 @@
 package io.stayput.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import io.stayput.StayputInterceptor;
 import io.stayput.StayputPartitioner;
+import io.stayput.acceptance.workload.WhileRunning;
 import io.stayput.placement.Layout;
+import io.stayput.resize.Hints;
+import io.stayput.resize.Progress;
+import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.engine.Engine;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.AbstractList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.Logger;
+import static io.stayput.acceptance.CommandRun.stayput;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 /** Real sends through the packaged jar, with nothing beside it but one Kafka client and SLF4J. */
 @ParameterizedClass(name = "kafka-clients {0}")
@@ -90,6 +101,53 @@ final class PartitionerJarIT {
           .containsOnly(share);
       // The sender may take a batch that is still filling, but only along with a full one.
       assertThat(sent.getValue()).isGreaterThan(16_384 / 3.0);
+    }
+  }
+
+  /** The lease outlasts the resize's time limit, so the producer itself must answer the pause. */
+  @Test
+  void aFollowerGoesThroughALiveResize() throws Exception {
+    String control = topic + ".control";
+    var config = TestCluster.clientConfig();
+    config.putAll(WhileRunning.follower(control));
+    config.put("partitioner.class", isolated.loadClass(StayputPartitioner.class.getName()));
+    config.put("interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
+    config.put("stayput.lease.ms", 120_000);
+    CompletableFuture<Void> halfway = new CompletableFuture<>();
+    CompletableFuture<Void> resized = new CompletableFuture<>();
+    List<byte[]> keysTwice =
+        new AbstractList<>() {
+          @Override
+          public byte[] get(int index) {
+            if (index == KEYS.size()) {
+              halfway.complete(null);
+              resized.orTimeout(2, TimeUnit.MINUTES).join();
+            }
+            return KEYS.get(index % KEYS.size());
+          }
+
+          @Override
+          public int size() {
+            return 2 * KEYS.size();
+          }
+        };
+    try (Engine engine = Engine.connect(TestCluster.clientConfig(), control, Progress.NONE)) {
+      engine.recordLayout(topic, Layout.parse("jump"), List.of(), Hints.NONE, true);
+      var sending = new FutureTask<>(() -> send(config, keysTwice, 1).getKey());
+      new Thread(sending).start();
+      await().atMost(Duration.ofMinutes(1)).pollInSameThread()
+          .until(() -> halfway.isDone() && !engine.layout(topic).producers().isEmpty());
+
+      engine.resize(
+          ResizeRequest.of(List.of(topic), 9).withTimeout(Duration.ofMinutes(1)),
+          plan -> assertThat(plan.live()).isTrue());
+      resized.complete(null);
+
+      assertThat(sending.get())
+          .isEqualTo(
+              Stream.of(PARTITIONS, 9)
+                  .flatMap(count -> KEYS.stream().map(Layout.parse("jump").placement(count)::partition))
+                  .toList());
     }
   }
 

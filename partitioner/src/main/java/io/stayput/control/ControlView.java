@@ -1,7 +1,5 @@
 package io.stayput.control;
 
-import static java.util.Objects.requireNonNull;
-
 import io.stayput.placement.Layout;
 import java.util.HashMap;
 import java.util.List;
@@ -11,27 +9,28 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * What the control topic means, up to some record. Immutable. Every client and the tool derive it
  * in this one way, from the whole log or from a compacted one, so they agree on who won a race.
  */
 public final class ControlView {
-  public static final ControlView EMPTY = new ControlView(Facts.NONE, Signal.NONE, null, Map.of());
+  public static final ControlView EMPTY = new ControlView(Facts.NONE, Signal.NONE, null);
 
   private final Facts facts;
   private final Signal written;
   private final @Nullable Verdict verdict;
-  private final Map<String, Long> freezes;
+  
   private final Signal signal;
   private final boolean paused;
 
   private ControlView(
-      Facts facts, Signal written, @Nullable Verdict verdict, Map<String, Long> freezes) {
+      Facts facts, Signal written, @Nullable Verdict verdict) {
     this.facts = facts;
     this.written = written;
     this.verdict = verdict;
-    this.freezes = freezes;
+    
     boolean decided = verdict != null && verdict.pause() == written.id();
     this.signal = decided ? written.withCut(requireNonNull(verdict).cut()) : written;
     this.paused = written.stage() == Signal.Stage.PAUSE && !decided;
@@ -42,22 +41,19 @@ public final class ControlView {
     String key = record.key();
     Facts next = facts.after(record);
     if (!next.equals(facts)) {
-      return new ControlView(next, written, verdict, freezes);
+      return new ControlView(next, written, verdict);
     }
     if (record.isRemoval()) {
       return this;
     }
     if (key.equals(Signal.KEY)) {
-      Signal later = Signal.of(record);
-      Map<String, Long> frozen = new HashMap<>(freezes);
-      later.applications().forEach(app -> frozen.merge(app, later.freeze(), Math::max));
-      return new ControlView(facts, later, verdict, frozen);
+      return new ControlView(facts, Signal.of(record), verdict);
     }
     if (key.startsWith(Verdict.PREFIX)) {
       Verdict later = Verdict.of(record);
       return verdict != null && verdict.pause() >= later.pause()
           ? this
-          : new ControlView(facts, written, later, freezes);
+          : new ControlView(facts, written, later);
     }
     return this;
   }
@@ -130,7 +126,7 @@ public final class ControlView {
 
   /** The assignment that last froze the app. A thread with an older one has missed a resize. */
   public long lastFreeze(String application) {
-    return freezes.getOrDefault(application, 0L);
+    return facts.freezes.getOrDefault(application, 0L);
   }
 
   /** Old clients do not learn topic ids. */

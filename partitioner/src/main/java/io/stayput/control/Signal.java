@@ -19,6 +19,9 @@ public final class Signal {
   public static final Signal NONE =
       begin(0, Set.of(), Set.of(), Set.of(), Map.of(), Map.of()).next(Stage.DONE);
 
+  /** An app's last freeze has a record of its own, since it must outlast later resizes' signals. */
+  static final String FREEZE_PREFIX = "freeze/";
+
   private static final long STEPS = 1_000_000;
 
   /** The stages, in their usual order. Their names are stored. */
@@ -51,7 +54,7 @@ public final class Signal {
   private final long id;
   private final Stage stage;
   private final long assignment;
-  private final long freeze;
+  
   private final Map<TopicPartition, Long> cut;
   private final Map<TopicPartition, Long> targets;
 
@@ -60,14 +63,13 @@ public final class Signal {
       long id,
       Stage stage,
       long assignment,
-      long freeze,
       Map<TopicPartition, Long> cut,
       Map<TopicPartition, Long> targets) {
     this.parties = parties;
     this.id = id;
     this.stage = stage;
     this.assignment = assignment;
-    this.freeze = freeze;
+    
     this.cut = Map.copyOf(cut);
     this.targets = Map.copyOf(targets);
   }
@@ -86,7 +88,7 @@ public final class Signal {
       Map<String, Layout> from,
       Map<String, Layout> to) {
     Parties parties = new Parties(applications, inputs, repartitions, from, to);
-    return new Signal(parties, resize * STEPS, Stage.ANNOUNCE, 0, 0, Map.of(), Map.of());
+    return new Signal(parties, resize * STEPS, Stage.ANNOUNCE, 0, Map.of(), Map.of());
   }
 
   public Signal next(Stage next) {
@@ -99,19 +101,11 @@ public final class Signal {
         next.freezes() != stage.freezes()
             || next.finishes()
             || (stage == Stage.ANNOUNCE && next != Stage.ANNOUNCE);
-    long nextAssignment = reassigns ? id + 1 : assignment;
-    return new Signal(
-        parties,
-        id + 1,
-        next,
-        nextAssignment,
-        next == Stage.MOVE ? nextAssignment : freeze,
-        cut,
-        nextTargets);
+    return new Signal(parties, id + 1, next, reassigns ? id + 1 : assignment, cut, nextTargets);
   }
 
   public Signal withCut(Map<TopicPartition, Long> offsets) {
-    return new Signal(parties, id, stage, assignment, freeze, offsets, targets);
+    return new Signal(parties, id, stage, assignment, offsets, targets);
   }
 
   static Signal of(ControlRecord record) {
@@ -127,7 +121,7 @@ public final class Signal {
         record.number("id"),
         Stage.valueOf(record.text("stage")),
         record.number("assignment"),
-        record.number("freeze"),
+        
         record.offsets("cut."),
         record.offsets("target."));
   }
@@ -159,12 +153,24 @@ public final class Signal {
     }
   }
 
-  public ControlRecord toRecord() {
+  /** The records that send this signal, in order. */
+  public List<ControlRecord> toRecords() {
+    List<ControlRecord> records = new ArrayList<>();
+    if (stage == Stage.MOVE) {
+      for (String application : parties.applications) {
+        records.add(new ControlRecord(FREEZE_PREFIX + application, Map.of("assignment", Long.toString(assignment))));
+      }
+    }
+    records.add(toRecord());
+    return records;
+  }
+
+  private ControlRecord toRecord() {
     Map<String, String> fields = new HashMap<>();
     fields.put("id", Long.toString(id));
     fields.put("stage", stage.name());
     fields.put("assignment", Long.toString(assignment));
-    fields.put("freeze", Long.toString(freeze));
+    
     fields.put("applications", ControlRecord.join(new TreeSet<>(parties.applications)));
     fields.put("inputs", ControlRecord.join(new TreeSet<>(parties.inputs)));
     fields.put("repartitions", ControlRecord.join(new TreeSet<>(parties.repartitions)));
@@ -194,10 +200,7 @@ public final class Signal {
     return assignment;
   }
 
-  /** The {@link #assignment} that last froze the apps completely, or 0. */
-  long freeze() {
-    return freeze;
-  }
+  
 
   public boolean isFinished() {
     return stage.finishes();

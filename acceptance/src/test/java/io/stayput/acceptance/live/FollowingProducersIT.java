@@ -1,9 +1,5 @@
 package io.stayput.acceptance.live;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-
 import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.Load;
 import io.stayput.acceptance.workload.TopicRecords;
@@ -20,6 +16,9 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 /** Producers with {@code stayput.layout=cluster}, on a topic that no app reads. */
 class FollowingProducersIT {
@@ -131,7 +130,7 @@ class FollowingProducersIT {
     try (var tool =
         new KafkaProducer<>(
             TestCluster.clientConfig(), new ByteArraySerializer(), new ByteArraySerializer())) {
-      tool.send(pause.toRecord().toProducerRecord(input.control())).get();
+      tool.send(pause.toRecords().get(0).toProducerRecord(input.control())).get();
       try (var producer = input.producer(Map.of())) {
         assertPlaces(producer, "jump partitions=3");
       }

@@ -1,14 +1,12 @@
 package io.stayput.acceptance.live;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-
 import io.stayput.acceptance.CommandRun;
+import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.LoadedApp;
 import io.stayput.acceptance.workload.TestApp;
 import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.acceptance.workload.WhileRunning;
+import io.stayput.control.ControlRecord;
 import io.stayput.resize.Progress;
 import io.stayput.resize.engine.Engine;
 import io.stayput.streams.StayputClientSupplier;
@@ -23,12 +21,18 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 /** What {@link StayputClientSupplier} does for an app, and what the plan says to one without it. */
 class SupplierIT {
@@ -64,6 +68,32 @@ class SupplierIT {
 
       assertThatThrownBy(() -> live.app().awaitThat("stops", () -> false))
           .hasStackTraceContaining("control topic never-made: it does not exist");
+    }
+  }
+
+  /** An open transaction keeps every reader from seeing what is written after it. */
+  @Tag("slow")
+  @Test
+  void whileTheControlTopicIsSilentAnAppWaitsAndCanBeClosed() {
+    Map<String, Object> config = TestCluster.clientConfig();
+    config.put("transactional.id", TestCluster.uniqueName("silencer"));
+    config.put("transaction.timeout.ms", 600_000);
+    try (Drill drill = new Drill();
+        TestApp other = drill.live.others(UnaryOperator.identity());
+        var silencer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+      silencer.initTransactions();
+      silencer.beginTransaction();
+      var unused = silencer.send(ControlRecord.removal("none").toProducerRecord(drill.live.controlTopic()));
+      silencer.flush();
+
+      other.start(1);
+      KafkaStreams waiting = other.instances().get(0);
+      other.awaitThat("waits", () -> waiting.state() == KafkaStreams.State.REBALANCING);
+      assertThat(waiting.close(Duration.ofMinutes(1))).isTrue();
+      other.awaitThat("has not died", () -> true);
+
+      silencer.abortTransaction();
+      drill.live.assertExact();
     }
   }
 

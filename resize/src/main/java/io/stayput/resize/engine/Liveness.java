@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether a resize can be made under load, from who follows the control topic. */
 final class Liveness {
-  private static final Duration JOINING = Duration.ofSeconds(3);
+  private static final Duration JOINING = Duration.ofSeconds(30);
 
   private final Session session;
   private final ResizeRequest request;
@@ -73,7 +73,7 @@ final class Liveness {
       return "group.protocol=streams takes no custom assignor";
     }
     List<String> strangers = strangers(app.id());
-    // A thread that has only just joined reports within moments.
+    // A thread that has only just joined reports once it has opened its tasks.
     long deadline = System.nanoTime() + JOINING.toNanos();
     while (!strangers.isEmpty() && isServed(app.id()) && System.nanoTime() - deadline < 0) {
       control.awaitNews(Duration.ofMillis(100));

@@ -63,13 +63,13 @@ final class Signals {
   void send(Phase phase, Signal signal, List<ControlRecord> records) {
     run.record(
         run.journal().in(phase),
-        Stream.concat(records.stream(), Stream.of(signal.toRecord())).toList(),
+        Stream.concat(records.stream(), signal.toRecords().stream()).toList(),
         Map.of());
     awaitSignal(signal);
   }
 
   void send(Signal signal) {
-    run.record(List.of(signal.toRecord()));
+    run.record(signal.toRecords());
     awaitSignal(signal);
   }
 
@@ -98,7 +98,7 @@ final class Signals {
 
   /** The records that end the resize for its followers, and clear up after those that are gone. */
   List<ControlRecord> conclude(Signal.Stage stage) {
-    List<ControlRecord> records = new ArrayList<>(List.of(current().next(stage).toRecord()));
+    List<ControlRecord> records = new ArrayList<>(current().next(stage).toRecords());
     control
         .under(Verdict.PREFIX)
         .forEach(verdict -> records.add(ControlRecord.removal(verdict.key())));
