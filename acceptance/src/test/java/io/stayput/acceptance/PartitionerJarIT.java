@@ -29,7 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.Logger;
-import static io.stayput.acceptance.CommandRun.stayput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -108,11 +107,7 @@ final class PartitionerJarIT {
   @Test
   void aFollowerGoesThroughALiveResize() throws Exception {
     String control = topic + ".control";
-    var config = TestCluster.clientConfig();
-    config.putAll(WhileRunning.follower(control));
-    config.put("partitioner.class", isolated.loadClass(StayputPartitioner.class.getName()));
-    config.put("interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
-    config.put("stayput.lease.ms", 120_000);
+    var config = follower(control);
     CompletableFuture<Void> halfway = new CompletableFuture<>();
     CompletableFuture<Void> resized = new CompletableFuture<>();
     List<byte[]> keysTwice =
@@ -135,8 +130,11 @@ final class PartitionerJarIT {
       engine.recordLayout(topic, Layout.parse("jump"), List.of(), Hints.NONE, true);
       var sending = new FutureTask<>(() -> send(config, keysTwice, 1).getKey());
       new Thread(sending).start();
-      await().atMost(Duration.ofMinutes(1)).pollInSameThread()
-          .until(() -> halfway.isDone() && !engine.layout(topic).producers().isEmpty());
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInSameThread()
+          .failFast(() -> sending.isDone() && sending.get() != null)
+.until(() -> halfway.isDone() && !engine.layout(topic).producers().isEmpty());
 
       engine.resize(
           ResizeRequest.of(List.of(topic), 9).withTimeout(Duration.ofMinutes(1)),
@@ -146,9 +144,19 @@ final class PartitionerJarIT {
       assertThat(sending.get())
           .isEqualTo(
               Stream.of(PARTITIONS, 9)
-                  .flatMap(count -> KEYS.stream().map(Layout.parse("jump").placement(count)::partition))
+                  .flatMap(
+                      count -> KEYS.stream().map(Layout.parse("jump").placement(count)::partition))
                   .toList());
     }
+  }
+
+  @Test
+  void aFollowerWithoutTheControlTopicsCodecSaysSo() throws Exception {
+    String control = topic + ".control";
+    TestCluster.createTopic(control, 1, Map.of("cleanup.policy", "compact", "compression.type", "zstd"));
+    var config = follower(control);
+
+    assertThatThrownBy(() -> send(config, KEYS, 1)).hasMessageContainingAll(control, "lacks the codec");
   }
 
   @Test
@@ -156,6 +164,15 @@ final class PartitionerJarIT {
     assertThatThrownBy(() -> send(stayput(topic, "jmup"), List.of(), 1))
         .rootCause()
         .hasMessageContainingAll("stayput.layout." + topic, "unknown algorithm", "Example");
+  }
+
+  private Map<String, Object> follower(String control) throws ClassNotFoundException {
+    var config = TestCluster.clientConfig();
+    config.putAll(WhileRunning.follower(control));
+    config.put("partitioner.class", isolated.loadClass(StayputPartitioner.class.getName()));
+    config.put("interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
+    config.put("stayput.lease.ms", 120_000);
+    return config;
   }
 
   private Map<String, Object> stayput(String covered, String layout) throws ClassNotFoundException {

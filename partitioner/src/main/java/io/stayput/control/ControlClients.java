@@ -107,7 +107,15 @@ public final class ControlClients implements AutoCloseable {
       refusal = null;
       throw new KafkaException("it cannot be written: " + failure.getMessage(), failure);
     }
-    return consumer.poll(timeout);
+    try {
+      return consumer.poll(timeout);
+    } catch (LinkageError noCodec) {
+      // The next poll would otherwise go on behind the batch that it could not open.
+      TopicPartition partition = new TopicPartition(topic, 0);
+      consumer.seek(partition, consumer.position(partition));
+      throw new KafkaException(
+          "its records are compressed, and this client lacks the codec's library: " + noCodec, noCodec);
+    }
   }
 
   /** Makes the next poll return {@code record} again. */

@@ -1,7 +1,8 @@
 package io.stayput.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.stayput.placement.Layout;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,7 +10,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What the control topic means, up to some record. Immutable. Every client and the tool derive it
@@ -21,16 +21,15 @@ public final class ControlView {
   private final Facts facts;
   private final Signal written;
   private final @Nullable Verdict verdict;
-  
+
   private final Signal signal;
   private final boolean paused;
 
-  private ControlView(
-      Facts facts, Signal written, @Nullable Verdict verdict) {
+  private ControlView(Facts facts, Signal written, @Nullable Verdict verdict) {
     this.facts = facts;
     this.written = written;
     this.verdict = verdict;
-    
+
     boolean decided = verdict != null && verdict.pause() == written.id();
     this.signal = decided ? written.withCut(requireNonNull(verdict).cut()) : written;
     this.paused = written.stage() == Signal.Stage.PAUSE && !decided;

@@ -20,7 +20,8 @@ final class Facts {
       Map<String, RecordedLayout> layouts,
       Map<String, Cut> cuts,
       Map<String, Reroute> reroutes,
-      Map<String, AppCounts> counts, Map<String, Long> freezes) {
+      Map<String, AppCounts> counts,
+      Map<String, Long> freezes) {
     this.layouts = layouts;
     this.cuts = cuts;
     this.reroutes = reroutes;
@@ -30,7 +31,12 @@ final class Facts {
 
   /** These very facts, if the record is of another kind. */
   Facts after(ControlRecord record) {
-    if (Stream.of(RecordedLayout.PREFIX, Cut.PREFIX, Reroute.PREFIX, AppCounts.PREFIX, Signal.FREEZE_PREFIX)
+    if (Stream.of(
+            RecordedLayout.PREFIX,
+            Cut.PREFIX,
+            Reroute.PREFIX,
+            AppCounts.PREFIX,
+            Signal.FREEZE_PREFIX)
         .noneMatch(record.key()::startsWith)) {
       return this;
     }
@@ -39,7 +45,7 @@ final class Facts {
         with(cuts, Cut.PREFIX, record, Cut::of),
         with(reroutes, Reroute.PREFIX, record, Reroute::of),
         with(counts, AppCounts.PREFIX, record, AppCounts::of),
- with(freezes, Signal.FREEZE_PREFIX, record, freeze -> freeze.number("assignment")));
+        with(freezes, Signal.FREEZE_PREFIX, record, freeze -> freeze.number("assignment")));
   }
 
   private static <V> Map<String, V> with(

@@ -54,7 +54,7 @@ public final class Signal {
   private final long id;
   private final Stage stage;
   private final long assignment;
-  
+
   private final Map<TopicPartition, Long> cut;
   private final Map<TopicPartition, Long> targets;
 
@@ -69,7 +69,7 @@ public final class Signal {
     this.id = id;
     this.stage = stage;
     this.assignment = assignment;
-    
+
     this.cut = Map.copyOf(cut);
     this.targets = Map.copyOf(targets);
   }
@@ -121,7 +121,6 @@ public final class Signal {
         record.number("id"),
         Stage.valueOf(record.text("stage")),
         record.number("assignment"),
-        
         record.offsets("cut."),
         record.offsets("target."));
   }
@@ -158,7 +157,9 @@ public final class Signal {
     List<ControlRecord> records = new ArrayList<>();
     if (stage == Stage.MOVE) {
       for (String application : parties.applications) {
-        records.add(new ControlRecord(FREEZE_PREFIX + application, Map.of("assignment", Long.toString(assignment))));
+        records.add(
+            new ControlRecord(
+                FREEZE_PREFIX + application, Map.of("assignment", Long.toString(assignment))));
       }
     }
     records.add(toRecord());
@@ -170,7 +171,7 @@ public final class Signal {
     fields.put("id", Long.toString(id));
     fields.put("stage", stage.name());
     fields.put("assignment", Long.toString(assignment));
-    
+
     fields.put("applications", ControlRecord.join(new TreeSet<>(parties.applications)));
     fields.put("inputs", ControlRecord.join(new TreeSet<>(parties.inputs)));
     fields.put("repartitions", ControlRecord.join(new TreeSet<>(parties.repartitions)));
@@ -199,8 +200,6 @@ public final class Signal {
   public long assignment() {
     return assignment;
   }
-
-  
 
   public boolean isFinished() {
     return stage.finishes();

@@ -1,5 +1,7 @@
 package io.stayput.control;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.stayput.control.Signal.Stage;
 import io.stayput.placement.Layout;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.Random;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every reader of the control topic must come to the same view, whatever compaction has done. */
 class ControlViewTest {
@@ -93,7 +94,8 @@ class ControlViewTest {
         signal = send(log, signal.next(stage));
       }
       verdicts.forEach(verdict -> log.add(ControlRecord.removal(verdict.key())));
-      assertThat(view(log).lastFreeze(signal.applications().iterator().next())).isEqualTo(signal.id() - 2);
+      assertThat(view(log).lastFreeze(signal.applications().iterator().next()))
+          .isEqualTo(signal.id() - 2);
     }
     return log;
   }
@@ -137,7 +139,8 @@ class ControlViewTest {
   }
 
   private static Signal begin(int resize, String app) {
-    return Signal.begin(resize, Set.of(app), Set.of(TOPIC), Set.of(), Map.of(TOPIC, FROM), Map.of(TOPIC, TO));
+    return Signal.begin(
+        resize, Set.of(app), Set.of(TOPIC), Set.of(), Map.of(TOPIC, FROM), Map.of(TOPIC, TO));
   }
 
   private static ControlRecord layout(Layout layout) {

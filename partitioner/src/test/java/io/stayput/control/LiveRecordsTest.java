@@ -1,5 +1,8 @@
 package io.stayput.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.stayput.control.Signal.Stage;
 import io.stayput.placement.Layout;
 import java.time.Duration;
@@ -11,8 +14,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The records of a live resize. A later release must read every text here, so none may change. */
 class LiveRecordsTest {
@@ -72,7 +73,17 @@ class LiveRecordsTest {
   @Test
   void lease() {
     assertStored(
-        new Lease("H", 4, "shop", 99, Duration.ofSeconds(30), 5, List.of("b", "a"), List.of("app"), List.of()).toRecord(),
+        new Lease(
+                "H",
+                4,
+                "shop",
+                99,
+                Duration.ofSeconds(30),
+                5,
+                List.of("b", "a"),
+                List.of("app"),
+                List.of())
+            .toRecord(),
         record -> Lease.of(record).toRecord(),
         "lease/H",
         "applications=app",
@@ -98,11 +109,16 @@ class LiveRecordsTest {
   }
 
   private static void assertStored(
-      ControlRecord record, UnaryOperator<ControlRecord> readAndWrite, String key, String... lines) {
+      ControlRecord record,
+      UnaryOperator<ControlRecord> readAndWrite,
+      String key,
+      String... lines) {
     byte[] value = (String.join("\n", lines) + "\nversion=1").getBytes(UTF_8);
-    ControlRecord stored = ControlRecord.of(new ConsumerRecord<>("control", 0, 0, key.getBytes(UTF_8), value));
+    ControlRecord stored =
+        ControlRecord.of(new ConsumerRecord<>("control", 0, 0, key.getBytes(UTF_8), value));
 
-    assertThat(Stream.of(record, readAndWrite.apply(stored)).map(it -> it.toProducerRecord("control")))
+    assertThat(
+            Stream.of(record, readAndWrite.apply(stored)).map(it -> it.toProducerRecord("control")))
         .allSatisfy(
             written -> {
               assertThat(written.key()).asString(UTF_8).isEqualTo(key);

@@ -1,5 +1,9 @@
 package io.stayput.acceptance.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.Load;
 import io.stayput.acceptance.workload.TopicRecords;
@@ -16,9 +20,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** Producers with {@code stayput.layout=cluster}, on a topic that no app reads. */
 class FollowingProducersIT {

@@ -1,12 +1,13 @@
 package io.stayput.acceptance.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.stayput.acceptance.CommandRun;
 import io.stayput.acceptance.workload.LoadedApp;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** An app and its producers go through resizes without a restart. */
 class LiveResizeIT {

@@ -1,5 +1,13 @@
 package io.stayput.acceptance.live;
 
+import static io.stayput.acceptance.workload.Trait.CACHED;
+import static io.stayput.acceptance.workload.Trait.EXACTLY_ONCE;
+import static io.stayput.acceptance.workload.Trait.HEADER_STORES;
+import static io.stayput.acceptance.workload.Trait.IN_MEMORY;
+import static io.stayput.acceptance.workload.Trait.STANDBYS;
+import static io.stayput.acceptance.workload.Trait.TWO_THREADS;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.stayput.acceptance.workload.Control;
 import io.stayput.acceptance.workload.Feature;
 import io.stayput.acceptance.workload.Guarantees;
@@ -13,13 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import static io.stayput.acceptance.workload.Trait.CACHED;
-import static io.stayput.acceptance.workload.Trait.EXACTLY_ONCE;
-import static io.stayput.acceptance.workload.Trait.HEADER_STORES;
-import static io.stayput.acceptance.workload.Trait.IN_MEMORY;
-import static io.stayput.acceptance.workload.Trait.STANDBYS;
-import static io.stayput.acceptance.workload.Trait.TWO_THREADS;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A running app that is resized ends with the stores and results of one that never was. */
 class LiveStoresIT {

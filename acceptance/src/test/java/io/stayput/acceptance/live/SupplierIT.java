@@ -80,10 +80,12 @@ class SupplierIT {
     config.put("transaction.timeout.ms", 600_000);
     try (Drill drill = new Drill();
         TestApp other = drill.live.others(UnaryOperator.identity());
-        var silencer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+        var silencer =
+            new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
       silencer.initTransactions();
       silencer.beginTransaction();
-      var unused = silencer.send(ControlRecord.removal("none").toProducerRecord(drill.live.controlTopic()));
+      var unused =
+          silencer.send(ControlRecord.removal("none").toProducerRecord(drill.live.controlTopic()));
       silencer.flush();
 
       other.start(1);
@@ -93,6 +95,7 @@ class SupplierIT {
       other.awaitThat("has not died", () -> true);
 
       silencer.abortTransaction();
+      drill.resize(3);
       drill.live.assertExact();
     }
   }
