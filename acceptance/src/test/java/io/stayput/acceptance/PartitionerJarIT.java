@@ -1,5 +1,12 @@
 package io.stayput.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.stayput.StayputInterceptor;
 import io.stayput.StayputPartitioner;
 import io.stayput.acceptance.workload.WhileRunning;
@@ -29,12 +36,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.Logger;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** Real sends through the packaged jar, with nothing beside it but one Kafka client and SLF4J. */
 @ParameterizedClass(name = "kafka-clients {0}")
@@ -134,7 +135,7 @@ final class PartitionerJarIT {
           .atMost(Duration.ofMinutes(1))
           .pollInSameThread()
           .failFast(() -> sending.isDone() && sending.get() != null)
-.until(() -> halfway.isDone() && !engine.layout(topic).producers().isEmpty());
+          .until(() -> halfway.isDone() && !engine.layout(topic).producers().isEmpty());
 
       engine.resize(
           ResizeRequest.of(List.of(topic), 9).withTimeout(Duration.ofMinutes(1)),
@@ -153,10 +154,12 @@ final class PartitionerJarIT {
   @Test
   void aFollowerWithoutTheControlTopicsCodecSaysSo() throws Exception {
     String control = topic + ".control";
-    TestCluster.createTopic(control, 1, Map.of("cleanup.policy", "compact", "compression.type", "zstd"));
+    TestCluster.createTopic(
+        control, 1, Map.of("cleanup.policy", "compact", "compression.type", "zstd"));
     var config = follower(control);
 
-    assertThatThrownBy(() -> send(config, KEYS, 1)).hasMessageContainingAll(control, "lacks the codec");
+    assertThatThrownBy(() -> send(config, KEYS, 1))
+        .hasMessageContainingAll(control, "lacks the codec");
   }
 
   @Test
@@ -170,7 +173,8 @@ final class PartitionerJarIT {
     var config = TestCluster.clientConfig();
     config.putAll(WhileRunning.follower(control));
     config.put("partitioner.class", isolated.loadClass(StayputPartitioner.class.getName()));
-    config.put("interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
+    config.put(
+        "interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
     config.put("stayput.lease.ms", 120_000);
     return config;
   }

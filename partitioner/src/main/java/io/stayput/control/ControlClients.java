@@ -114,7 +114,8 @@ public final class ControlClients implements AutoCloseable {
       TopicPartition partition = new TopicPartition(topic, 0);
       consumer.seek(partition, consumer.position(partition));
       throw new KafkaException(
-          "its records are compressed, and this client lacks the codec's library: " + noCodec, noCodec);
+          "its records are compressed, and this client lacks the codec's library: " + noCodec,
+          noCodec);
     }
   }
 

@@ -99,10 +99,11 @@ class LiveRecordsTest {
   @Test
   void memberReport() {
     assertStored(
-        new MemberReport("M", "app", Map.of("in", "jump"), 5, OFFSETS).toRecord(),
+        new MemberReport("M", "app", Map.of("in", "jump"), true, 5, OFFSETS).toRecord(),
         record -> MemberReport.of(record).toRecord(),
         "member/M",
         "application=app",
+        "decodes.keys=true",
         "layout.in=jump",
         "reached.in=0@7,1@0",
         "signal=5");

@@ -39,7 +39,8 @@ public final class StreamPartitioners {
   private final KeyReader keys;
   private final String application;
 
-  private StreamPartitioners(LayoutConfig layouts, List<Object> cluster, KeyReader keys, String application) {
+  private StreamPartitioners(
+      LayoutConfig layouts, List<Object> cluster, KeyReader keys, String application) {
     this.keys = keys;
     this.application = application;
     this.cluster = cluster;
@@ -81,7 +82,10 @@ public final class StreamPartitioners {
     }
     LayoutConfig layouts = LayoutConfig.of(producer);
     return new StreamPartitioners(
-        layouts, Instance.clusterOf(producer, layouts), new KeyReader(producer), String.valueOf(all.get(StreamsConfig.APPLICATION_ID_CONFIG)));
+        layouts,
+        Instance.clusterOf(producer, layouts),
+        new KeyReader(producer),
+        String.valueOf(all.get(StreamsConfig.APPLICATION_ID_CONFIG)));
   }
 
   /** Whether a setting's value is this class, or its name. */

@@ -1,10 +1,10 @@
 package io.stayput.streams;
 
 import io.stayput.placement.Placement;
+import io.stayput.placement.UnreadableKeyException;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -23,12 +23,18 @@ final class WindowedKeys {
   /** Whether the record is in its place if its key ends with a time window or a session. */
   static boolean explain(
       String application, ConsumerRecord<byte[], byte[]> record, Placement placement) {
-    byte[] key = record.key();
     return APPLICATIONS.contains(application)
-        && IntStream.of(key.length - Long.BYTES, key.length - 2 * Long.BYTES)
-            .anyMatch(
-                length ->
-                    length >= 0
-                        && placement.partition(Arrays.copyOf(key, length)) == record.partition());
+        && (fits(record, Long.BYTES, placement) || fits(record, 2 * Long.BYTES, placement));
+  }
+
+  private static boolean fits(
+      ConsumerRecord<byte[], byte[]> record, int windowBytes, Placement placement) {
+    int length = record.key().length - windowBytes;
+    try {
+      return length >= 0
+          && placement.partition(Arrays.copyOf(record.key(), length)) == record.partition();
+    } catch (UnreadableKeyException notThisKind) {
+      return false;
+    }
   }
 }

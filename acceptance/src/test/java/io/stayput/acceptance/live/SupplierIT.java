@@ -1,5 +1,9 @@
 package io.stayput.acceptance.live;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.stayput.acceptance.CommandRun;
 import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.LoadedApp;
@@ -30,9 +34,6 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** What {@link StayputClientSupplier} does for an app, and what the plan says to one without it. */
 class SupplierIT {

@@ -1,5 +1,7 @@
 package io.stayput.resize.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.stayput.control.ControlRecord;
 import io.stayput.control.ControlView;
 import io.stayput.control.Cut;
@@ -25,7 +27,6 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The control topic, as the latest record of each key. Not thread-safe. */
 public final class ControlLog implements AutoCloseable {
@@ -34,8 +35,9 @@ public final class ControlLog implements AutoCloseable {
       Map.of(
           TopicConfig.CLEANUP_POLICY_CONFIG,
           TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.COMPRESSION_TYPE_CONFIG, "uncompressed",
-TopicConfig.SEGMENT_MS_CONFIG,
+          TopicConfig.COMPRESSION_TYPE_CONFIG,
+          "uncompressed",
+          TopicConfig.SEGMENT_MS_CONFIG,
           "600000");
 
   private static final int FETCH_WAIT_MILLIS = 50;
