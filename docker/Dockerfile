@@ -5,9 +5,10 @@ FROM eclipse-temurin:17-jre
 RUN useradd --uid 10001 --create-home stayput
 COPY streams-app/target/lib /opt/stayput/lib
 COPY streams-app/target/stayput-app.jar NOTICE /opt/stayput/
+COPY streams-app/src/dist/stayput /opt/stayput/bin/
 
-ENV LC_ALL=C.UTF-8
+ENV LC_ALL=C.UTF-8 PATH=/opt/stayput/bin:$PATH
 USER 10001
 WORKDIR /home/stayput
-ENTRYPOINT ["java", "-cp", "/opt/stayput/stayput-app.jar:/opt/stayput/lib/*", "io.stayput.app.cli.Stayput"]
+ENTRYPOINT ["stayput"]
 CMD ["--help"]

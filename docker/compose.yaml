@@ -1,6 +1,15 @@
-# Runs `stayput measure` against a broker container. After `mvn package`:
+# Resizes a running Streams app under load, and checks its state. After `mvn package`:
 #   docker compose -f docker/compose.yaml up --build --exit-code-from demo
 name: stayput
+
+x-stayput: &stayput
+  image: stayput
+  pull_policy: never
+  environment:
+    JAVA_OPTS: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m
+  depends_on:
+    broker:
+      condition: service_healthy
 
 services:
   broker:
@@ -30,12 +39,25 @@ services:
       interval: 30s
       timeout: 30s
 
+  producer:
+    <<: *stayput
+    command: demo produce --bootstrap-server broker:9092
+
+  app:
+    <<: *stayput
+    command: demo app --bootstrap-server broker:9092
+    deploy:
+      replicas: 2
+
   demo:
+    <<: *stayput
     build:
       context: ..
       dockerfile: docker/Dockerfile
-    image: stayput
-    command: measure --bootstrap-server broker:9092
-    depends_on:
-      broker:
-        condition: service_healthy
+    # Root only until the script has become this directory's owner, whom the report must belong to.
+    user: root
+    volumes:
+      - .:/demo
+    working_dir: /demo
+    entrypoint: [bash, as-owner.sh]
+    command: [bash, demo.sh]

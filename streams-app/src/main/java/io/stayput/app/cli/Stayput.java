@@ -31,6 +31,7 @@ import picocli.CommandLine.TypeConversionException;
       RerouteCommand.class,
       StatusCommand.class,
       VerifyCommand.class,
+      DemoCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Stayput {

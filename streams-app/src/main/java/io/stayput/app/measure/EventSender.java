@@ -3,6 +3,7 @@ package io.stayput.app.measure;
 import io.stayput.app.measure.Traffic.Event;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -22,7 +23,7 @@ public final class EventSender {
     AtomicReference<Exception> failure = new AtomicReference<>();
     Callback keepFirstFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
     String topic = deployment.input();
-    Producer<String, Long> producer = producer(deployment);
+    Producer<String, Long> producer = producer(deployment.producerConfig());
     try {
       for (int i = 0; i < events.size() && failure.get() == null; i++) {
         Event event = events.get(i);
@@ -37,8 +38,7 @@ public final class EventSender {
     }
   }
 
-  static Producer<String, Long> producer(Deployment deployment) {
-    return new KafkaProducer<>(
-        deployment.producerConfig(), new StringSerializer(), new LongSerializer());
+  static Producer<String, Long> producer(Map<String, Object> config) {
+    return new KafkaProducer<>(config, new StringSerializer(), new LongSerializer());
   }
 }

@@ -35,7 +35,8 @@ public record LiveTrial(
     long sent;
     ResizeResult result;
     progress.step("resizing to " + to + " partitions under load", 0);
-    try (SteadyLoad load = new SteadyLoad(before, traffic, played, rate)) {
+    try (SteadyLoad load =
+        new SteadyLoad(before.producerConfig(), before.input(), traffic, played, rate)) {
       app.awaitCounted(counted + 1, Progress.NONE);
       Calls.sleep(margin);
       firstSecond = System.currentTimeMillis() / 1000;

@@ -3,6 +3,7 @@ package io.stayput.app.measure;
 import io.stayput.app.measure.Traffic.Event;
 import io.stayput.resize.cluster.Calls;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
@@ -24,9 +25,9 @@ final class SteadyLoad implements AutoCloseable {
   private volatile boolean stopping;
 
   /** Starts with the traffic's event number {@code first}. */
-  SteadyLoad(Deployment deployment, Traffic traffic, long first, int perSecond) {
-    topic = deployment.input();
-    producer = EventSender.producer(deployment);
+  SteadyLoad(Map<String, Object> config, String topic, Traffic traffic, long first, int perSecond) {
+    this.topic = topic;
+    producer = EventSender.producer(config);
     sent =
         CompletableFuture.supplyAsync(
             () -> send(traffic, first, perSecond), task -> new Thread(task, "load").start());
