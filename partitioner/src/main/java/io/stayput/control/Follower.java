@@ -1,14 +1,9 @@
 package io.stayput.control;
 
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -37,44 +32,32 @@ import org.slf4j.LoggerFactory;
  */
 public final class Follower implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
-  private static final int RENEWALS_PER_LEASE = 6;
   private static final Duration BUSY_POLL = Duration.ofMillis(1);
   private static final Duration IDLE_POLL = Duration.ofMillis(100);
   private static final ThreadLocal<Follower> OFFERED = new ThreadLocal<>();
 
   private final String topic;
-  private final String holder = UUID.randomUUID().toString();
-  private final String name;
-  private final Duration leaseDuration;
+  private final LeaseKeeper lease;
   private final ControlClients clients;
   private final Thread thread;
   private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
-  private final Set<String> applications = ConcurrentHashMap.newKeySet();
-  private final Set<String> groups = ConcurrentHashMap.newKeySet();
-  private final NavigableMap<Long, Long> renewalTimes = new ConcurrentSkipListMap<>();
-  private final Object renewing = new Object();
   private final Object news = new Object();
 
   private volatile ControlView view = ControlView.EMPTY;
-  private volatile long leasedUntil = System.nanoTime();
-  private volatile long confirmedSerial;
   private volatile long nextOffset;
-  private volatile long obeys;
   private volatile long toolSeenAt = System.nanoTime();
   private volatile @Nullable KafkaException failure;
   private volatile boolean opened;
   private volatile boolean closed;
-  private long serial;
-  private volatile long renewedAt;
+
   private long pausedAt;
   private long abortedPause;
 
   /** Starts to follow, and returns at once. */
   public Follower(Map<String, ?> settings, String topic, Duration leaseDuration) {
     this.topic = topic;
-    this.leaseDuration = leaseDuration;
     String clientId = String.valueOf(settings.get(CommonClientConfigs.CLIENT_ID_CONFIG));
-    this.name = clientId + " in process " + ManagementFactory.getRuntimeMXBean().getName();
+    this.lease = new LeaseKeeper(clientId, leaseDuration, lanes.keySet(), this::write);
     this.clients = new ControlClients(settings, topic, clientId + "-stayput");
     this.thread = new Thread(this::run, "stayput-follower | " + clientId);
     thread.setDaemon(true);
@@ -103,8 +86,8 @@ public final class Follower implements AutoCloseable {
 
   /** A view that the lease vouches for. */
   public ControlView current(Duration limit) {
-    if (!isLeased()) {
-      await(this::isLeased, limit);
+    if (!lease.isHeld()) {
+      await(lease::isHeld, limit);
     }
     return view;
   }
@@ -122,8 +105,8 @@ public final class Follower implements AutoCloseable {
   /** A view with everything that was written before this call. */
   public ControlView sync(Duration limit) {
     current(limit);
-    long awaited = renew();
-    await(() -> confirmedSerial >= awaited, limit);
+    long awaited = lease.renew();
+    await(() -> lease.confirmedSerial() >= awaited, limit);
     return view;
   }
 
@@ -140,7 +123,7 @@ public final class Follower implements AutoCloseable {
     Lane lane = lanes.get(topic);
     if (lane == null) {
       lane = lanes.computeIfAbsent(topic, name -> new Lane());
-      renewSoon();
+      lease.renewSoon();
     }
     return lane;
   }
@@ -162,24 +145,23 @@ public final class Follower implements AutoCloseable {
   }
 
   private boolean admits(ControlView admitting, String topic) {
-    // The view is read again because a lease that was renewed meanwhile vouches only for a later
-    // one.
-    return isLeased()
+    // The view is read again: a lease renewed meanwhile vouches only for a later one.
+    return lease.isHeld()
         && admitting == view
         && !(admitting.isPaused() && admitting.signal().inputs().contains(topic));
   }
 
   /** Notes in the lease that this follower serves the app's threads. */
   public void serve(String application) {
-    if (applications.add(application)) {
-      renewSoon();
+    if (lease.applications.add(application)) {
+      lease.renewSoon();
     }
   }
 
   /** Notes in the lease that this follower keeps a member of the group at each cut. */
   public void readFor(String group) {
-    if (groups.add(group)) {
-      renewSoon();
+    if (lease.groups.add(group)) {
+      lease.renewSoon();
     }
   }
 
@@ -193,10 +175,6 @@ public final class Follower implements AutoCloseable {
   /** How long the tool has shown no sign of life. */
   public Duration toolSilence() {
     return Duration.ofNanos(System.nanoTime() - toolSeenAt);
-  }
-
-  private boolean isLeased() {
-    return System.nanoTime() - leasedUntil < 0;
   }
 
   private void await(BooleanSupplier condition, Duration limit) {
@@ -250,7 +228,7 @@ public final class Follower implements AutoCloseable {
           fail(e instanceof KafkaException ? (KafkaException) e : new KafkaException(e));
         }
       }
-      write(ControlRecord.removal(Lease.PREFIX + holder));
+      write(ControlRecord.removal(lease.key()));
     }
   }
 
@@ -258,12 +236,11 @@ public final class Follower implements AutoCloseable {
     if (!opened) {
       clients.open();
       opened = true;
-      renewSoon();
+      lease.renewSoon();
     }
     // A client that can write but not read would hold up every resize, and never obey one.
-    if (System.nanoTime() - renewedAt >= leaseDuration.toNanos() / RENEWALS_PER_LEASE
-        && (isLeased() || nextOffset > clients.lastWritten())) {
-      renew();
+    if (lease.isDue() && (lease.isHeld() || nextOffset > clients.lastWritten())) {
+      lease.renew();
     }
     ConsumerRecords<byte[], byte[]> records = clients.poll(view.isPaused() ? BUSY_POLL : IDLE_POLL);
     for (ConsumerRecord<byte[], byte[]> record : records) {
@@ -271,7 +248,7 @@ public final class Follower implements AutoCloseable {
         apply(ControlRecord.of(record));
       } catch (RuntimeException e) {
         // Nothing after a record that is not understood can be trusted.
-        leasedUntil = System.nanoTime();
+        lease.drop();
         clients.rewindTo(record);
         throw e;
       }
@@ -293,76 +270,42 @@ public final class Follower implements AutoCloseable {
         && !record.isRemoval()
         && !Heartbeat.of(record).activity().isEmpty()) {
       toolSeenAt = System.nanoTime();
-    } else if (record.key().equals(Lease.PREFIX + holder)) {
+    } else if (record.key().equals(lease.key())) {
       if (record.isRemoval()) {
         // The tool took this client for dead, and will not wait for it.
-        leasedUntil = System.nanoTime();
-        renewSoon();
-      } else {
-        confirm(Lease.of(record).serial());
+        lease.drop();
+        lease.renewSoon();
+      } else if (lease.confirm(Lease.of(record))) {
+        failure = null;
       }
-    }
-  }
-
-  private void confirm(long confirmed) {
-    Long sentAt = renewalTimes.get(confirmed);
-    renewalTimes.headMap(confirmed, true).clear();
-    if (sentAt != null) {
-      failure = null;
-      leasedUntil = sentAt + leaseDuration.toNanos();
-      confirmedSerial = confirmed;
     }
   }
 
   private void answer() {
     Signal signal = view.signal();
-    if (obeys < signal.id()
-        && confirmedSerial > 0
+    if (lease.obeys() < signal.id()
+        && lease.confirmedSerial() > 0
         && (!view.isPaused()
             || signal.inputs().stream()
                 .map(lanes::get)
                 .allMatch(lane -> lane == null || lane.isEmpty()))) {
-      obeys = signal.id();
+      lease.obey(signal);
       // Only these signals wait for every client, and only the last for those of apps.
       Signal.Stage stage = signal.stage();
       if (stage == Signal.Stage.ANNOUNCE
           || stage == Signal.Stage.COPY
           || stage == Signal.Stage.PAUSE
-          || (stage == Signal.Stage.MOVE && !applications.isEmpty())) {
-        renew();
+          || (stage == Signal.Stage.MOVE && !lease.applications.isEmpty())) {
+        lease.renew();
       }
     }
     if (view.isPaused()
-        && confirmedSerial > 0
+        && lease.confirmedSerial() > 0
         && abortedPause != signal.id()
         && System.nanoTime() - pausedAt > Verdict.LONGEST_PAUSE.toNanos()) {
       write(Verdict.abort(signal).toRecord());
       abortedPause = signal.id();
     }
-  }
-
-  private long renew() {
-    synchronized (renewing) {
-      renewedAt = System.nanoTime();
-      renewalTimes.put(++serial, renewedAt);
-      write(
-          new Lease(
-                  holder,
-                  serial,
-                  name,
-                  System.currentTimeMillis(),
-                  leaseDuration,
-                  obeys,
-                  lanes.keySet(),
-                  applications,
-                  groups)
-              .toRecord());
-      return serial;
-    }
-  }
-
-  private void renewSoon() {
-    renewedAt = System.nanoTime() - leaseDuration.toNanos();
   }
 
   private void fail(KafkaException cause) {
@@ -372,7 +315,7 @@ public final class Follower implements AutoCloseable {
     failure = cause;
     announce();
     LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
-    renewSoon();
+    lease.renewSoon();
   }
 
   private void announce() {
@@ -385,7 +328,7 @@ public final class Follower implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    leasedUntil = System.nanoTime();
+    lease.drop();
     clients.wakeUp();
     LockSupport.unpark(thread);
     announce();

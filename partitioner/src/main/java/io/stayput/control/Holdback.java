@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -62,7 +63,7 @@ public final class Holdback {
 
   /** The records without those that {@code unwanted} picks, which count as read. */
   public static <K, V> ConsumerRecords<K, V> without(
-      ConsumerRecords<K, V> records, java.util.function.Predicate<ConsumerRecord<K, V>> unwanted) {
+      ConsumerRecords<K, V> records, Predicate<ConsumerRecord<K, V>> unwanted) {
     Map<TopicPartition, List<ConsumerRecord<K, V>>> kept = new HashMap<>();
     records
         .partitions()
@@ -96,7 +97,7 @@ public final class Holdback {
   }
 
   /** Lets go of the held partitions that {@code chosen} picks. */
-  public void release(java.util.function.Predicate<TopicPartition> chosen) {
+  public void release(Predicate<TopicPartition> chosen) {
     Set<TopicPartition> released = held.stream().filter(chosen).collect(Collectors.toSet());
     held.removeAll(released);
     released.removeIf(alsoPaused::remove);

@@ -3,6 +3,7 @@ package io.stayput.control;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
@@ -39,8 +40,7 @@ public final class Wrapper {
           }
         };
     return type.cast(
-        java.lang.reflect.Proxy.newProxyInstance(
-            type.getClassLoader(), new Class<?>[] {type}, dispatch));
+        Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, dispatch));
   }
 
   private static @Nullable Object invoke(Object client, Method method, Object[] arguments) {

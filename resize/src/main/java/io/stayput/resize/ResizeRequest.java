@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which topics to resize, and how. Immutable: each {@code with} method returns a copy. */
@@ -173,7 +174,7 @@ public final class ResizeRequest implements Cloneable {
     return timeout;
   }
 
-  private ResizeRequest with(java.util.function.Consumer<ResizeRequest> change) {
+  private ResizeRequest with(Consumer<ResizeRequest> change) {
     try {
       ResizeRequest copy = (ResizeRequest) super.clone();
       change.accept(copy);

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -160,9 +161,6 @@ public final class LogReader implements AutoCloseable {
     idle.forEach(
         consumer ->
             Utils.closeQuietly(
-                () ->
-                    consumer.close(
-                        org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO)),
-                "reader"));
+                () -> consumer.close(CloseOptions.timeout(Duration.ZERO)), "reader"));
   }
 }

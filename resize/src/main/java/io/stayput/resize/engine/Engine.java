@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** As {@link #resize(ResizeRequest)}, and shows the plan before the first change. */
-  public ResizeResult resize(ResizeRequest request, java.util.function.Consumer<Plan> planned) {
+  public ResizeResult resize(ResizeRequest request, Consumer<Plan> planned) {
     long startedAt = System.currentTimeMillis();
     return inSession(
         request.maxBytesPerSecond(),

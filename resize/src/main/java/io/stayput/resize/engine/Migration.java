@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
@@ -146,11 +147,7 @@ final class Migration {
     write("Removing copies", tombstones.size(), tombstones::forEach);
   }
 
-  void write(
-      String step,
-      long total,
-      java.util.function.Consumer<java.util.function.Consumer<ProducerRecord<byte[], byte[]>>>
-          source) {
+  void write(String step, long total, Consumer<Consumer<ProducerRecord<byte[], byte[]>>> source) {
     run.step(step, total);
     source.accept(
         record -> {

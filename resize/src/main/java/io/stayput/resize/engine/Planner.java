@@ -3,8 +3,6 @@ package io.stayput.resize.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.placement.Layout;
-import io.stayput.placement.Placement;
-import io.stayput.resize.Hints;
 import io.stayput.resize.Movement;
 import io.stayput.resize.Plan;
 import io.stayput.resize.Progress;
@@ -19,7 +17,6 @@ import io.stayput.resize.cluster.Topics;
 import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Application;
 import io.stayput.resize.plan.FinalResults;
-import io.stayput.resize.plan.Findings;
 import io.stayput.resize.plan.OtherReader;
 import io.stayput.resize.plan.Permissions;
 import io.stayput.resize.plan.Scope;
@@ -27,8 +24,6 @@ import io.stayput.resize.plan.Scoper;
 import io.stayput.resize.plan.TableMirrors;
 import io.stayput.resize.state.StoreMover;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -65,13 +60,9 @@ final class Planner {
         request.applications().stream()
             .map(id -> Application.find(id, groups, names, request.hints()))
             .toList();
-    request.topics().forEach(topic -> refuseIfInternal(topic, groups, names));
-    List<OtherReader> readers =
-        otherReaders(groups, names).stream()
-            .map(
-                group ->
-                    OtherReader.of(group, request.topics(), session.groups(), session.control()))
-            .toList();
+    Neighbours neighbours = new Neighbours(session, request, groups, names);
+    request.topics().forEach(neighbours::refuseIfInternal);
+    List<OtherReader> readers = neighbours.otherReaders();
 
     boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
     Journal journal =
@@ -91,12 +82,12 @@ final class Planner {
       standstill.check(resumed, journal.stores().keySet());
     }
     if (!resumed) {
-      checkInputs(
-          scope,
+      InputFit fit = new InputFit(session, scope);
+      fit.checkPlacement(
           journal.live(),
           apps,
           journal.loose() ? new LooseCut(session, request, scope).at(ends) : ends);
-      checkKeysAreReadable(scope);
+      fit.checkKeysAreReadable();
     }
     TableMirrors mirrors =
         new TableMirrors(
@@ -175,125 +166,11 @@ final class Planner {
     }
     if (live) {
       liveness.checkLayoutsAreFollowed(scope, configured);
-    }
-    if (live) {
       liveness.checkAppsDecodeKeys(scope);
     }
     long number = last.map(Journal::number).orElse(0L) + 1;
     return new Journal(
         number, Phase.GROW, live, loose, System.currentTimeMillis(), scope, Map.of(), Map.of());
-  }
-
-  private void refuseIfInternal(
-      String topic, NavigableMap<String, Group> groups, NavigableSet<String> names) {
-    if (topic.equals(session.control().name())) {
-      throw new Refusal(
-          "%s is the control topic, which keeps one partition. Check --topic.", topic);
-    }
-    for (String id : groups.keySet()) {
-      if (topic.startsWith(id + "-")
-          && Application.find(id, groups, names, Hints.NONE).internalTopics().contains(topic)) {
-        throw new Refusal(
-            "%s is an internal topic of %s, and follows that app's inputs. Name those with --topic.",
-            topic, id);
-      }
-    }
-  }
-
-  private List<Group> otherReaders(NavigableMap<String, Group> groups, NavigableSet<String> names) {
-    List<Group> readers =
-        groups.values().stream()
-            .filter(group -> !request.applications().contains(group.id()))
-            .filter(group -> !Collections.disjoint(group.topics(), request.topics()))
-            .toList();
-    for (Group reader : readers) {
-      if (reader.streamsApp()) {
-        new Permissions(topics, session.groups()).checkVisible(reader.id());
-      }
-      NavigableSet<String> internal =
-          Application.find(reader.id(), groups, names, Hints.NONE).internalTopics();
-      if (new Liveness(session, request).usesSupplier(reader)) {
-        throw new Refusal(
-            "The Streams app %s reads these topics too, and checks their layouts. Add --application-id %s.",
-            reader.id(), reader.id());
-      }
-      if (!internal.isEmpty()) {
-        throw new Refusal(
-            "The Streams app %s reads %s too, and the resize would kill it, because it has %s. Add"
-                + " --application-id %s, or delete its group if it is retired.",
-            reader.id(),
-            Names.some(request.topics().stream().filter(reader.topics()::contains).toList()),
-            Names.some(internal),
-            reader.id());
-      }
-      if (reader.streamsApp() && !request.moveRecords()) {
-        refuseIfCompacted(reader);
-      }
-    }
-    return readers;
-  }
-
-  /** A source table may have no changelog, and then nothing shows that the app has state. */
-  private void refuseIfCompacted(Group reader) {
-    topics
-        .settings(request.topics())
-        .forEach(
-            (topic, settings) -> {
-              if (settings.compacted() && reader.topics().contains(topic)) {
-                throw new Refusal(
-                    "The Streams app %s reads the compacted topic %s too, perhaps as a table without a"
-                        + " changelog, which would lose the moved keys. Add --application-id %s.",
-                    reader.id(), topic, reader.id());
-              }
-            });
-  }
-
-  /** Checks the newest records that were processed, or without an app the newest of all. */
-  private void checkInputs(
-      Scope scope, boolean live, List<Application> apps, Map<TopicPartition, Long> ends) {
-    Placement from = scope.layout().route().from();
-    for (Topic topic : topics.describe(scope.inputs()).values()) {
-      Map<TopicPartition, Long> processed = new HashMap<>();
-      apps.forEach(
-          app ->
-              app.group()
-                  .offsets()
-                  .forEach(
-                      (partition, commit) ->
-                          processed.merge(partition, commit.offset(), Math::max)));
-      boolean grown = topic.partitions() > from.partitions();
-      if (!live && apps.isEmpty() && grown && scope.stores().isEmpty()) {
-        continue;
-      }
-      Findings misplaced =
-          session.inputs().misplacedBefore(topic, from, apps.isEmpty() || live ? ends : processed);
-      if (misplaced.count() > 0) {
-        throw new Refusal(
-            "The records of %s disagree with the layout '%s': it does not put %s there. %s",
-            topic.name(),
-            scope.layout().from(),
-            misplaced,
-            grown
-                ? "If the app has processed records written after the topic grew, its state is split,"
-                    + " and no exact result is possible. Otherwise check --layout."
-                : "'stayput audit' names the layout that wrote them; give it with --layout.");
-      }
-    }
-  }
-
-  /** Under a {@code key=} that cannot read their keys, the topics' writers would fail. */
-  private void checkKeysAreReadable(Scope scope) {
-    if (scope.layout().toLayout().key().isPresent()) {
-      session.inputs().checkReadable(scope.inputs(), scope.layout().route().to());
-    }
-    if (scope.internalLayout().toLayout().key().isEmpty()) {
-      return;
-    }
-    try {
-      session.inputs().checkReadable(scope.repartitions(), scope.internalLayout().route().to());
-    } catch (Refusal e) {
-      throw new Refusal("%s %s", e.getMessage(), Advice.keepingInternalLayout(scope));
-    }
   }
 
   private List<String> unmovedCompactedInputs(Scope scope) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -100,10 +101,7 @@ final class Run implements Progress, AutoCloseable {
   }
 
   /** As above, where {@code rest} passes at most the given time between two looks. */
-  void await(
-      String what,
-      Supplier<? extends Collection<?>> blockers,
-      java.util.function.Consumer<Duration> rest) {
+  void await(String what, Supplier<? extends Collection<?>> blockers, Consumer<Duration> rest) {
     step("Waiting for " + what, 0);
     long deadline = System.nanoTime() + timeout.toNanos();
     Duration pause = FIRST_LOOK;

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
@@ -118,7 +119,7 @@ final class Signals {
   }
 
   /** The clients that hold a lease and have not obeyed the current signal. */
-  List<String> disobedient(java.util.function.Predicate<Lease> concerned) {
+  List<String> disobedient(Predicate<Lease> concerned) {
     long id = current().id();
     return leases()
         .filter(concerned)
@@ -128,7 +129,7 @@ final class Signals {
   }
 
   /** Waits until each client has obeyed the current signal, or its lease is over. */
-  void awaitClients(String what, java.util.function.Predicate<Lease> concerned) {
+  void awaitClients(String what, Predicate<Lease> concerned) {
     run.await(what, () -> disobedient(concerned), control::awaitNews);
     long id = current().id();
     leases()

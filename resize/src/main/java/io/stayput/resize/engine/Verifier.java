@@ -34,6 +34,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -77,15 +78,13 @@ final class Verifier {
     return Verification.of(checks);
   }
 
-  List<Verification.Check> verifyStores(
-      String application, java.util.function.Predicate<String> chosen) {
+  List<Verification.Check> verifyStores(String application, Predicate<String> chosen) {
     return verify(
         Application.find(application, session.groups().all(), session.topics().names(), hints),
         chosen);
   }
 
-  private List<Verification.Check> verify(
-      Application app, java.util.function.Predicate<String> chosen) {
+  private List<Verification.Check> verify(Application app, Predicate<String> chosen) {
     Map<String, Topic> changelogs =
         session.topics().describe(app.changelogs().stream().filter(chosen).toList());
     Map<String, TopicSettings> settings = session.topics().settings(app.changelogs());
