@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -117,8 +118,11 @@ class ExecuteIT {
         CommandRun run =
             Site.succeeds(
                 site.run("resize", "--topic", site.input, "--partitions", "5", "--execute"));
-        assertThat(run.err())
-            .contains("Group " + reader, "newer records before", "auto.offset.reset=latest");
+        assertThat(run.err()).contains("Group " + reader, "newer records before");
+        assertThat(site.offsets(reader))
+            .as("offsets that keep auto.offset.reset=latest from skipping records")
+            .containsEntry(new TopicPartition(site.input, 3), new OffsetAndMetadata(0))
+            .containsEntry(new TopicPartition(site.input, 4), new OffsetAndMetadata(0));
         await()
             .atMost(Duration.ofMinutes(1))
             .until(

@@ -40,6 +40,21 @@ class ScopeIT {
   }
 
   @Test
+  void knowsASimilarAppWithoutAGroupByItsGeneratedNames() {
+    String generated = "-KSTREAM-AGGREGATE-STATE-STORE-0000000001-changelog";
+    List<String> twinTopics =
+        List.of(site.app + "-v2" + generated, site.app + "-v2-seen-changelog");
+    site.plant("murmur2", 3).plantStore(site.app + generated, "murmur2", 3);
+    twinTopics.forEach(topic -> site.plantStore(topic, "murmur2", 3));
+    var before = TopicRecords.endOffsets(twinTopics);
+
+    site.resize(5);
+
+    assertThat(TopicRecords.endOffsets(twinTopics)).isEqualTo(before);
+    Site.assertHolds(site.app + generated, "murmur2", 5, "a");
+  }
+
+  @Test
   void resizesSeveralTopicsAndAppsTogether() {
     String second = site.app + ".second";
     String otherApp = site.app + "x";

@@ -7,6 +7,7 @@ import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.resize.Progress;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,19 @@ class VerifyIT {
   private static final int OWNER = Site.owner(KEY, "murmur2", 5);
 
   private final Site site = new Site().plant("murmur2", 3);
+
+  @Test
+  void takesUnpurgedRepartitionRecordsForHistory() {
+    String repartition = site.app + "-by-name-repartition";
+    site.fill(repartition, "murmur2", 3, Map.of());
+    site.commit(site.app, repartition);
+    site.resize(2);
+    site.write(repartition, "murmur2", 2, "b");
+
+    Site.succeeds(site.run("verify", "--topic", repartition));
+    assertThat(Site.succeeds(site.run("audit", "--topic", repartition)).out())
+        .contains("written by 'murmur2 partitions=2'");
+  }
 
   @Test
   void findsAKeyInASecondPartitionAndAWrongLayout() {

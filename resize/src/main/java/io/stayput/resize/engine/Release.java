@@ -58,6 +58,11 @@ final class Release {
                             topic.id(),
                             run.journal().changeOf(topic.name()).toLayout())
                         .toRecord()));
+    // What lies in a repartition topic is history from now on, until the app purges it.
+    Map<TopicPartition, Long> drained = session.topics().endOffsets(scope.repartitions());
+    scope
+        .repartitions()
+        .forEach(name -> records.add(cut(requireNonNull(topics.get(name)), drained, 0)));
     records.addAll(others);
     run.record(run.journal().finishedAt(sums), records, offsets);
   }
@@ -91,7 +96,7 @@ final class Release {
         topic.topicPartitions().stream()
             .map(partition -> ends.getOrDefault(partition, 0L))
             .toList();
-    Change change = scope.layout();
+    Change change = scope.changeOf(topic.name());
     return new Cut(
             topic.name(),
             topic.id(),

@@ -114,6 +114,10 @@ public final class Advice {
   /** Consequences for the apps and for the other groups that read the inputs. */
   public List<String> notes(List<Application> apps, List<OtherReader> readers) {
     List<String> notes = new ArrayList<>();
+    if (live && !apps.isEmpty()) {
+      notes.add(
+          "The figures leave out what running apps have cached since their last commit. That moves too.");
+    }
     if (loose) {
       notes.add(
           "There is no sharp cut. A moved key's records wait until --producer-wait has passed, two producers'"

@@ -10,6 +10,9 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,10 @@ public record Application(
     NavigableSet<String> lookalikes,
     List<Subtopology> topology) {
   private static final String CHANGELOG = "-changelog";
+
+  /** Streams puts a name that it has made up straight after the application id. */
+  private static final Pattern GENERATED =
+      Pattern.compile("(.+?)-(?:KSTREAM|KTABLE|COGROUPKSTREAM)-[A-Z-]+-\\d{10}-.+");
 
   /** Finds the app among the cluster's groups and topics. */
   public static Application find(
@@ -52,9 +59,12 @@ public record Application(
     Application app =
         new Application(
             group, new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), topology);
-    for (String topic : topics.subSet(id + "-", id + "-" + Character.MAX_VALUE)) {
+    Set<String> prefixed = topics.subSet(id + "-", id + "-" + Character.MAX_VALUE);
+    Set<String> otherApps = longerIds(id, prefixed);
+    for (String topic : prefixed) {
       if (topic.endsWith(CHANGELOG) || isRepartition(topic)) {
-        boolean own = description == null ? owns(group, topic, groups) : described.contains(topic);
+        boolean own =
+            description == null ? owns(group, topic, groups, otherApps) : described.contains(topic);
         (!own ? app.lookalikes : topic.endsWith(CHANGELOG) ? app.changelogs : app.repartitions)
             .add(topic);
       }
@@ -66,20 +76,32 @@ public record Application(
     return app;
   }
 
+  /** The apps that their topics' names give away, even after their groups have expired. */
+  private static Set<String> longerIds(String id, Set<String> topics) {
+    return topics.stream()
+        .map(GENERATED::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1))
+        .filter(other -> other.length() > id.length())
+        .collect(Collectors.toSet());
+  }
+
   /** The topics of orders-v2 start with "orders-" too, so the app with the longest id wins. */
-  private static boolean owns(Group group, String topic, Map<String, Group> groups) {
+  private static boolean owns(
+      Group group, String topic, Map<String, Group> groups, Set<String> otherApps) {
     if (isRepartition(topic) && group.topics().contains(topic)) {
       return true;
     }
-    return groups.values().stream()
-        .noneMatch(
-            other ->
-                other.id().length() > group.id().length()
-                    && topic.startsWith(other.id() + "-")
-                    // A group that has not committed yet may be a Streams app too.
-                    && (other.streamsApp()
-                        || other.topics().isEmpty()
-                        || other.topics().contains(topic)));
+    return otherApps.stream().noneMatch(other -> topic.startsWith(other + "-"))
+        && groups.values().stream()
+            .noneMatch(
+                other ->
+                    other.id().length() > group.id().length()
+                        && topic.startsWith(other.id() + "-")
+                        // A group that has not committed yet may be a Streams app too.
+                        && (other.streamsApp()
+                            || other.topics().isEmpty()
+                            || other.topics().contains(topic)));
   }
 
   static boolean isRepartition(String topic) {

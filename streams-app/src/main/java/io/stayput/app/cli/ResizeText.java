@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Plans and results of a resize, for people. */
@@ -54,10 +55,14 @@ final class ResizeText {
       out.printf("%n%s%n", INEXACT);
     } else if (!result.stores().isEmpty()) {
       out.printf(
-          "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before"
-              + " (unless retention removed some between two runs)."
+          "%nVerified: each entry lies in its owner's partition only, and the live entries equal those before%s."
               + "%nTasks that keep their local state restore %s copies and %s tombstones.%n",
-          Figures.count(result.total().movedRecords()), Figures.count(result.total().movedKeys()));
+          result.stores().stream()
+                  .anyMatch(store -> Set.of("window", "session").contains(store.kind()))
+              ? ", unless retention removed some between two runs"
+              : "",
+          Figures.count(result.total().movedRecords()),
+          Figures.count(result.total().movedKeys()));
     }
     printList("You must see to this:", result.duties(), out);
   }
