@@ -185,6 +185,36 @@ class PlainConsumersIT {
     }
   }
 
+  @Test
+  void theCutWaitsForAMemberThatGotToANewPartitionBeforeItsOffset() {
+    startTopic();
+    try (Readers early =
+        new Readers(
+            topic, control, Map.of("group.protocol", "consumer", "enable.auto.commit", false))) {
+      early.start(1, false);
+      early.awaitThat(() -> !early.processed().isEmpty());
+      TestCluster.growTopic(topic, 4);
+      early.awaitThat(
+          () ->
+              TestCluster.admin()
+                  .describeConsumerGroups(List.of(early.group()))
+                  .all()
+                  .toCompletionStage()
+                  .toCompletableFuture()
+                  .join()
+                  .get(early.group())
+                  .members()
+                  .stream()
+                  .anyMatch(member -> member.assignment().topicPartitions().size() == 4));
+      // It commits after each poll, so by its second record the group has an offset.
+      int seen = early.processed().size();
+      early.awaitThat(() -> early.processed().size() > seen);
+
+      assertThat(resize(4).err())
+          .containsSubsequence("time to find the new partitions empty", "Cutting");
+    }
+  }
+
   private void startTopic() {
     TestCluster.createTopic(topic, 3);
     assertThat(command("layout", "--set", "jump", "--execute").exitCode()).isZero();

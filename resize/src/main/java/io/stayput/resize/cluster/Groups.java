@@ -3,6 +3,7 @@ package io.stayput.resize.cluster;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +169,19 @@ public final class Groups {
                             members.put(
                                 member.consumerId(), member.clientId() + " on " + member.host())));
     return members;
+  }
+
+  /** Whether a member may have been given one of the partitions. A rebalance hides who has what. */
+  public boolean mayHaveAny(Group group, Set<TopicPartition> partitions) {
+    if (group.streamsProtocol()) {
+      return group.running();
+    }
+    return Calls.retrying(() -> Calls.get(admin.describeConsumerGroups(List.of(group.id())).all()))
+        .values()
+        .stream()
+        .flatMap(description -> description.members().stream())
+        .map(member -> member.assignment().topicPartitions())
+        .anyMatch(assigned -> assigned.isEmpty() || !Collections.disjoint(assigned, partitions));
   }
 
   /** A group's offsets, once those of open transactions are settled. */

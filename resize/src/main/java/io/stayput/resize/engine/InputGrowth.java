@@ -1,9 +1,12 @@
 package io.stayput.resize.engine;
 
 import io.stayput.resize.ResizeRequest;
+import io.stayput.resize.cluster.Calls;
+import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.OtherReader;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,9 @@ import org.apache.kafka.common.TopicPartition;
  * partitions.
  */
 record InputGrowth(Session session, ResizeRequest request, Run run, List<OtherReader> readers) {
+  /** How long a member gets to look up the end of a partition that it has just been given. */
+  private static final Duration LOOK_UP = Duration.ofSeconds(5);
+
   void grow(List<String> inputs) {
     int count = request.partitions();
     if (request.externalGrow()) {
@@ -58,5 +64,19 @@ record InputGrowth(Session session, ResizeRequest request, Run run, List<OtherRe
     if (!offsets.isEmpty()) {
       run.writer().commit(List.of(), offsets);
     }
+    // A member that came before the commit goes by "latest", which is harmless only until the cut.
+    if (run.journal().live()
+        && readers.stream()
+            .map(OtherReader::group)
+            .anyMatch(group -> mayHaveMissed(group, offsets))) {
+      run.step("Giving running groups time to find the new partitions empty", 0);
+      Calls.sleep(LOOK_UP);
+    }
+  }
+
+  private boolean mayHaveMissed(
+      Group group, Map<String, Map<TopicPartition, OffsetAndMetadata>> committed) {
+    Set<TopicPartition> added = committed.getOrDefault(group.id(), Map.of()).keySet();
+    return !added.isEmpty() && session.groups().mayHaveAny(group, added);
   }
 }
