@@ -139,6 +139,14 @@ class ReportBrowserIT {
   }
 
   @Test
+  void drawsInACollapsedWindow() throws IOException {
+    emulate(40, "light");
+    open("simulate");
+
+    assertThat(texts("#moved .layout text:first-child")).hasSize(5);
+  }
+
+  @Test
   void keysAndNamesStayText() throws IOException {
     emulate(375, "light");
     List<String> keys =

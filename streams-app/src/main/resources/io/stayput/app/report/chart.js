@@ -12,8 +12,9 @@ function show(selector, shown) {
   return Boolean(shown);
 }
 
+/** Never narrower than its margins, even while the window is collapsed. */
 function chartWidth(selector) {
-  return document.querySelector(`${selector} .chart`).clientWidth;
+  return Math.max(240, document.querySelector(`${selector} .chart`).clientWidth);
 }
 
 /** Replaces a chart with an empty one, under a legend of [name, colour] pairs. */
