@@ -2,6 +2,7 @@ package io.stayput.app.measure;
 
 import io.stayput.StayputInterceptor;
 import io.stayput.StayputPartitioner;
+import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Hints;
 import io.stayput.resize.Progress;
@@ -29,7 +30,7 @@ public record Deployment(
     boolean live,
     Map<String, Object> tuning) {
   /** Runs on Kafka's own partitioner, not on the plugin's copy of its formula. */
-  public static final Layout KAFKA_DEFAULT = Layout.parse("murmur2");
+  public static final Layout KAFKA_DEFAULT = RecordedLayout.KAFKA_DEFAULT;
 
   /**
    * Committed offsets are how a stopped trial sees that the app has caught up, and Kafka's default
