@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,11 +70,16 @@ final class LayoutConfigTest {
   void referenceInTheDocsIsGeneratedFromTheDefinition() throws IOException {
     String table =
         Settings.DEFINITION.configKeys().values().stream()
-            .map(key -> "| `" + key.name + "` | " + key.documentation + " |\n")
+            .map(key -> "| `" + key.name + "` | " + key.documentation + values(key) + " |\n")
             .collect(Collectors.joining("", "| Setting | Meaning |\n|---|---|\n", "\n"));
 
     assertThat(Files.readString(Path.of("../docs/configuration.md")).replace("\r", ""))
         .as("docs/configuration.md must hold this table:%n%s", table)
         .contains(table);
+  }
+
+  private static String values(ConfigDef.ConfigKey key) {
+    return (key.validator instanceof ConfigDef.Range ? " Range: `" + key.validator + "`." : "")
+        + (key.defaultValue == null ? "" : " Default: `" + key.defaultValue + "`.");
   }
 }

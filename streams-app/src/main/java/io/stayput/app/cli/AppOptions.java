@@ -37,7 +37,8 @@ final class AppOptions {
       paramLabel = "STORE=KIND",
       description =
           "How to read a store's keys where its data cannot tell: key-value, versioned, window,"
-              + " session, outer-join, windowed-suppress, subscription, or the name of a key extractor class.")
+              + " session, outer-join, windowed-suppress, grace-buffer, subscription, or the name of"
+              + " a key extractor class. Repeatable.")
   private Map<String, String> storeKinds = new HashMap<>();
 
   @Option(

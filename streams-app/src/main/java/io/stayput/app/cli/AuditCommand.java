@@ -40,7 +40,7 @@ final class AuditCommand implements Callable<Integer> {
       names = "--sample",
       paramLabel = "N",
       converter = SampleSize.class,
-      description = "How many of each topic's newest records to read. Default: ${DEFAULT-VALUE}.")
+      description = SampleSize.DESCRIPTION)
   private int records = TopicSample.DEFAULT_RECORDS;
 
   @Mixin private Output output;

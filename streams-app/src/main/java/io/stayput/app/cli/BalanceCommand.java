@@ -43,13 +43,13 @@ final class BalanceCommand implements Callable<Integer> {
       names = "--layout",
       paramLabel = "LAYOUT",
       description =
-          "The layout to start from. Default: the topic's recorded one, or for keys, slots.")
+          "The layout to start from. Default: the topic's recorded one, or for keys, slots. Not ketama or redis.")
   private @Nullable Layout layout;
 
   @Option(
       names = "--partitions",
       paramLabel = "N",
-      description = "The partition count. Default: the one that the topic uses.")
+      description = "The partition count, up to 16,384. Default: the one that the topic uses.")
   private @Nullable Integer partitions;
 
   @Mixin private KeyOptions keys;
@@ -59,37 +59,19 @@ final class BalanceCommand implements Callable<Integer> {
 
   @Mixin private Output output;
 
-  @SuppressWarnings("NullAway.Init") // Injected by picocli.
-  static final class TopicSource {
-    @ArgGroup(exclusive = false, multiplicity = "1")
-    private ClusterOptions cluster;
-
-    @Option(
-        names = "--topic",
-        required = true,
-        paramLabel = "TOPIC",
-        description = "Use the traffic in a topic's newest records.")
-    private String topic;
-
-    @Option(
-        names = "--sample",
-        paramLabel = "N",
-        converter = SampleSize.class,
-        description = "How many records to read. Default: " + TopicSample.DEFAULT_RECORDS + ".")
-    private int records = TopicSample.DEFAULT_RECORDS;
-
+  private static final class TopicSource extends TopicOptions {
     @Option(
         names = "--control-topic",
         paramLabel = "TOPIC",
-        description = "Where layouts are recorded. Default: " + ControlRecord.DEFAULT_TOPIC + ".")
+        description = EngineOptions.CONTROL_TOPIC)
     private String controlTopic = ControlRecord.DEFAULT_TOPIC;
   }
 
   @Override
   public Integer call() {
     TopicSource topic = source;
-    if (topic != null && keys.isGiven()) {
-      throw usage("--topic brings its own keys: leave out --keys, --input, --key and --weight.");
+    if (topic != null) {
+      keys.requireNone();
     }
     Balance balance;
     try {
@@ -97,7 +79,7 @@ final class BalanceCommand implements Callable<Integer> {
           topic == null
               ? ofKeys(keys.sample().orElseGet(KeySample::flights))
               : EngineOptions.call(
-                  topic.cluster, topic.controlTopic, output, engine -> ofTopic(engine, topic));
+                  topic.cluster(), topic.controlTopic, output, engine -> ofTopic(engine, topic));
     } catch (IllegalArgumentException e) {
       throw usage(String.valueOf(e.getMessage()));
     }
@@ -119,12 +101,12 @@ final class BalanceCommand implements Callable<Integer> {
   }
 
   private Balance ofTopic(Engine engine, TopicSource topic) {
-    TopicLayout recorded = engine.layout(topic.topic);
+    TopicLayout recorded = engine.layout(topic.name());
     if (layout == null && recorded.layout().isEmpty()) {
       throw new Refusal(
           "%s has no recorded layout. Give the one that its producers use with --layout; 'stayput"
               + " audit' names it.",
-          topic.topic);
+          topic.name());
     }
     Optional<Layout> inUse =
         Optional.of(recorded.layout()).filter(text -> !text.isEmpty()).map(Layout::parse);
@@ -137,10 +119,7 @@ final class BalanceCommand implements Callable<Integer> {
     Layout from =
         count < recorded.partitions() ? given.withPartitions(count) : given.withoutPartitions();
 
-    List<TopicSample.Sighting> seen = engine.sample(topic.topic, topic.records).sightings();
-    if (seen.isEmpty()) {
-      throw new Refusal("%s has no records with a key. Give its keys with --input.", topic.topic);
-    }
+    List<TopicSample.Sighting> seen = topic.sample(engine).sightings();
     List<KeyLoad> traffic =
         seen.stream().map(key -> new KeyLoad(key.key().get(), key.records())).toList();
     BoundedLoad result = BoundedLoad.compute(from, count, traffic, epsilon);
@@ -150,7 +129,7 @@ final class BalanceCommand implements Callable<Integer> {
             .filter(key -> today.partition(key.key().get()) != key.partition())
             .mapToLong(TopicSample.Sighting::records)
             .sum();
-    return Balance.of(topic.topic, result, elsewhere);
+    return Balance.of(topic.name(), result, elsewhere);
   }
 
   private ParameterException usage(String message) {

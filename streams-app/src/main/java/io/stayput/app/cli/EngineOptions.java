@@ -8,12 +8,12 @@ import picocli.CommandLine.Option;
 
 /** A mixin for the commands that work through the engine. */
 final class EngineOptions {
+  static final String CONTROL_TOPIC =
+      "Where layouts and resizes are recorded. Default: " + ControlRecord.DEFAULT_TOPIC + ".";
+
   @Mixin private ClusterOptions cluster = new ClusterOptions();
 
-  @Option(
-      names = "--control-topic",
-      paramLabel = "TOPIC",
-      description = "Where layouts and resizes are recorded. Default: ${DEFAULT-VALUE}.")
+  @Option(names = "--control-topic", paramLabel = "TOPIC", description = CONTROL_TOPIC)
   private String controlTopic = ControlRecord.DEFAULT_TOPIC;
 
   /** Runs one call with its progress on stderr, and ends that before the result is printed. */

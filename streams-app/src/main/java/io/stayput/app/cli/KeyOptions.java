@@ -19,7 +19,7 @@ final class KeyOptions {
   @Option(
       names = "--keys",
       paramLabel = "N",
-      description = "Use N synthetic keys instead of the flights data.")
+      description = "Use N synthetic keys, up to 5 million, instead of the flights data.")
   private @Nullable Integer count;
 
   @Option(
@@ -37,11 +37,15 @@ final class KeyOptions {
   @Option(
       names = "--weight",
       paramLabel = "COLUMN",
-      description = "The column or field with the number of records that a row stands for.")
+      description =
+          "The column or field with the number of records that a row stands for. Default: 1 a row.")
   private @Nullable String weight;
 
-  boolean isGiven() {
-    return count != null || file != null || key != null || weight != null;
+  /** For a command that takes its keys from a topic. */
+  void requireNone() {
+    require(
+        count == null && file == null && key == null && weight == null,
+        "--topic brings its own keys: leave out --keys, --input, --key and --weight.");
   }
 
   /** The keys that the options ask for, or nothing if none was given. */

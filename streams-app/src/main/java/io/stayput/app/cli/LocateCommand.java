@@ -49,7 +49,10 @@ final class LocateCommand implements Runnable {
       description = "The topic's partition count.")
   private int partitions;
 
-  @Option(names = "--hex", description = "Read each key as its serialized bytes, in hexadecimal.")
+  @Option(
+      names = "--hex",
+      description =
+          "Read each key as its serialized bytes, in hexadecimal: the Long 42 is 000000000000002a.")
   private boolean hex;
 
   @Mixin private Output output;

@@ -40,7 +40,10 @@ final class MeasureCommand implements Callable<Integer> {
   @Option(names = "--from", paramLabel = "N", description = "Partitions before. Default: 4.")
   private int from = 4;
 
-  @Option(names = "--to", paramLabel = "M", description = "Partitions after. Default: one more.")
+  @Option(
+      names = "--to",
+      paramLabel = "M",
+      description = "Partitions after, up to 500. Default: one more.")
   private @Nullable Integer to;
 
   @Option(
@@ -48,7 +51,7 @@ final class MeasureCommand implements Callable<Integer> {
       paramLabel = "LAYOUT",
       description =
           "A layout to measure; repeat for several. Default: murmur2 (Kafka's own), jump, ring"
-              + " and an adopted topic on slots.")
+              + " and 'slots adopt=murmur2:N'.")
   private List<Layout> layouts = new ArrayList<>();
 
   @Option(
@@ -60,7 +63,10 @@ final class MeasureCommand implements Callable<Integer> {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "With --live, the events sent each second. Default: " + DEFAULT_RATE + ".")
+      description =
+          "With --live, the events sent each second, up to a million. Default: "
+              + DEFAULT_RATE
+              + ".")
   private @Nullable Integer rate;
 
   @Mixin private KeyOptions keys;

@@ -28,7 +28,10 @@ final class ResizeCommand implements Runnable {
   @Option(names = "--topic", paramLabel = "TOPIC", description = "A topic to resize. Repeatable.")
   private List<String> topics = new ArrayList<>();
 
-  @Option(names = "--partitions", paramLabel = "N", description = "The count afterwards.")
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      description = "The count afterwards. Required, with --topic, unless --abort is given.")
   private @Nullable Integer partitions;
 
   @Option(
@@ -63,7 +66,7 @@ final class ResizeCommand implements Runnable {
   @Option(
       names = "--max-bytes-per-second",
       paramLabel = "N",
-      description = "Limit reading and writing, together.")
+      description = "Limit reading and writing, together, to spare a busy cluster.")
   private long maxBytesPerSecond = Long.MAX_VALUE;
 
   @Option(
@@ -86,7 +89,7 @@ final class ResizeCommand implements Runnable {
       paramLabel = "TIME",
       converter = TimeSpan.class,
       defaultValue = "10m",
-      description = "The limit for each wait. Default: ${DEFAULT-VALUE}.")
+      description = "The limit for each wait, such as 90s or 2h. Default: ${DEFAULT-VALUE}.")
   private Duration timeout;
 
   @Option(

@@ -6,6 +6,12 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads the value of {@code --sample}. */
 final class SampleSize implements ITypeConverter<Integer> {
+  static final String DESCRIPTION =
+      "Offsets to read from a topic, up to a million: the same share of every partition, from its"
+          + " end. Default: "
+          + TopicSample.DEFAULT_RECORDS
+          + ".";
+
   @Override
   public Integer convert(String text) {
     int records = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;

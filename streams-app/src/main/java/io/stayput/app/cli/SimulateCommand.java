@@ -6,9 +6,7 @@ import io.stayput.app.simulate.Forecast;
 import io.stayput.app.simulate.Simulation;
 import io.stayput.control.ControlRecord;
 import io.stayput.placement.Layout;
-import io.stayput.resize.Refusal;
 import io.stayput.resize.audit.TopicSample;
-import io.stayput.resize.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +36,18 @@ final class SimulateCommand implements Runnable {
       description = "Partitions before. Default: 12, or those of --topic.")
   private @Nullable Integer from;
 
-  @Option(names = "--to", paramLabel = "M", description = "Partitions after. Default: one more.")
+  @Option(
+      names = "--to",
+      paramLabel = "M",
+      description = "Partitions after, more or fewer, up to 16,384. Default: one more.")
   private @Nullable Integer to;
 
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
       description =
-          "A layout to simulate; repeat for several. Default: murmur2 (Kafka's own), an adopted"
-              + " topic on slots, slots, jump and ring.")
+          "A layout to simulate; repeat for several. Default: murmur2 (Kafka's own), "
+              + "'slots adopt=murmur2:N', slots, jump and ring.")
   private List<Layout> layouts = new ArrayList<>();
 
   @Mixin private KeyOptions keys;
@@ -56,26 +57,6 @@ final class SimulateCommand implements Runnable {
   @ArgGroup(exclusive = false, heading = "%nTo take the keys from a topic:%n")
   private @Nullable TopicOptions topic;
 
-  private static final class TopicOptions {
-    @Option(
-        names = "--topic",
-        required = true,
-        paramLabel = "TOPIC",
-        description = "The topic to sample.")
-    private String name = "";
-
-    @Option(
-        names = "--sample",
-        paramLabel = "N",
-        converter = SampleSize.class,
-        description =
-            "How many of its newest records to read. Default: " + TopicSample.DEFAULT_RECORDS + ".")
-    private int records = TopicSample.DEFAULT_RECORDS;
-
-    @ArgGroup(exclusive = false, multiplicity = "1")
-    private ClusterOptions cluster = new ClusterOptions();
-  }
-
   @Override
   public void run() {
     if (topic == null) {
@@ -84,31 +65,14 @@ final class SimulateCommand implements Runnable {
       output.leftOut("Rows", sample.keylessRows());
       show(simulation, sample.name(), WeightedKey.of(sample));
     } else {
-      TopicSample sample = sample(topic);
+      keys.requireNone();
+      TopicSample sample =
+          EngineOptions.call(topic.cluster(), ControlRecord.DEFAULT_TOPIC, output, topic::sample);
       output.leftOut("Records", sample.nullKeys());
       show(
           simulation(sample.partitions()),
           "a sample of topic " + sample.topic(),
           WeightedKey.of(sample));
-    }
-  }
-
-  private TopicSample sample(TopicOptions source) {
-    if (keys.isGiven()) {
-      throw new ParameterException(
-          command.commandLine(),
-          "--topic brings its own keys: leave out --keys, --input, --key and --weight.");
-    }
-    try (ConsoleProgress progress = output.progress();
-        Engine engine =
-            Engine.connect(source.cluster.clientConfig(), ControlRecord.DEFAULT_TOPIC, progress)) {
-      TopicSample sample = engine.sample(source.name, source.records);
-      if (sample.sightings().isEmpty()) {
-        throw new Refusal(
-            "The sample of %s has no record with a key. Raise --sample, or give keys with --input.",
-            source.name);
-      }
-      return sample;
     }
   }
 

@@ -47,8 +47,7 @@ public final class Stayput {
   public static int run(PrintWriter out, PrintWriter err, String... args) {
     Failures failures = new Failures();
     try {
-      return new CommandLine(new Stayput())
-          .registerConverter(Layout.class, Stayput::layout)
+      return commandLine()
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false) // A key may start with @.
@@ -59,6 +58,10 @@ public final class Stayput {
       out.flush();
       err.flush();
     }
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Stayput()).registerConverter(Layout.class, Stayput::layout);
   }
 
   private static Layout layout(String text) {

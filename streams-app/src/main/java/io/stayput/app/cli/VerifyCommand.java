@@ -33,7 +33,8 @@ final class VerifyCommand implements Callable<Integer> {
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
-      description = "Default: each topic's recorded layout, or else murmur2.")
+      description =
+          "The layout to check against. Default: each topic's recorded layout, or else murmur2.")
   private @Nullable Layout layout;
 
   @Mixin private Output output;
