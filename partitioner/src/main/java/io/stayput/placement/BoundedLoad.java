@@ -74,12 +74,11 @@ public final class BoundedLoad {
       throw Syntax.refusal(
           "Cannot balance '%s' on whole keys. Give the values that key= reads as the keys, leave"
               + " key= out, and add it to the result.",
-          Syntax.shortened(current));
+          current);
     }
     if (!current.takesPins()) {
       throw Syntax.refusal(
-          "Cannot balance '%s': ketama and redis take no pins. Use slots.",
-          Syntax.shortened(current));
+          "Cannot balance '%s': ketama and redis take no pins. Use slots.", current);
     }
     if (from.partitions() > Algorithm.MAX_PARTITIONS) {
       throw Syntax.refusal(

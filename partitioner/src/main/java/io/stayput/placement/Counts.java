@@ -1,7 +1,5 @@
 package io.stayput.placement;
 
-import static io.stayput.placement.Syntax.shortened;
-
 /** Which partition counts a layout can place keys on. */
 final class Counts {
   private Counts() {}
@@ -24,9 +22,9 @@ final class Counts {
   /** Takes a count within the algorithm's own limit. */
   static void check(Algorithm algorithm, Options options, int count) {
     Options rest = options.with(Option.PARTITIONS, null);
-    String layout = shortened(algorithm.text() + rest);
+    String layout = algorithm.text() + rest;
     int shards = shards(algorithm, options);
-    int needed = Math.max(options.pins().partitionsNeeded(), options.map().partitionsNeeded());
+    int needed = options.partitionsNamed();
     if (count > shards || (algorithm == Algorithm.REDIS && count < needed)) {
       throw Syntax.refusal(
           "Layout '%s' describes %s partitions, not %s. To resize, pass --to-layout with the %s.",
@@ -38,15 +36,17 @@ final class Counts {
               : "added servers at the end of servers=");
     }
     if (count < needed) {
-      throw Syntax.refusal(
-          "Layout '%s' sends keys to partition %s, so it does not fit %s partitions. Grow the topic"
-              + " first or, to shrink it, pass --to-layout '%s'",
-          layout,
-          needed - 1,
-          count,
-          algorithm.text()
-              + rest.with(Option.PIN, options.pins().below(count))
-                  .with(Option.MAP, options.map().below(count)));
+      // The layout to shrink to is given whole, to be copied.
+      throw new IllegalArgumentException(
+          String.format(
+              "Layout '%s' sends keys to partition %s, so it does not fit %s partitions. Grow the topic"
+                  + " first or, to shrink it, pass --to-layout '%s'",
+              Syntax.shown(layout),
+              needed - 1,
+              count,
+              algorithm.text()
+                  + rest.with(Option.PIN, options.pins().below(count))
+                      .with(Option.MAP, options.map().below(count))));
     }
     if (options.has(Option.WEIGHTS) && options.weights().areAllZero(count)) {
       throw Syntax.refusal(

@@ -67,17 +67,15 @@ public final class Layout {
     }
     int used = partitions().orElse(Counts.usedByDefault(algorithm, options, partitionCount));
     if (used > partitionCount) {
-      throw new IllegalArgumentException(
-          String.format(
-              "Layout '%s' needs %s partitions, but the topic has %s. Grow the topic first.",
-              Syntax.shortened(this), used, partitionCount));
+      throw Syntax.refusal(
+          "Layout '%s' needs %s partitions, but the topic has %s. Grow the topic first.",
+          this, used, partitionCount);
     }
     int limit = algorithm.maxPartitions(options);
     if (used > limit) {
-      throw new IllegalArgumentException(
-          String.format(
-              "Layout '%s' takes at most %s partitions, not %s. Add partitions=%s, or use jump.",
-              Syntax.shortened(this), limit, used, limit));
+      throw Syntax.refusal(
+          "Layout '%s' takes at most %s partitions, not %s. Add partitions=%s, or use jump.",
+          this, limit, used, limit);
     }
     Counts.check(algorithm, options, used);
     return used;
@@ -146,14 +144,13 @@ public final class Layout {
    */
   public Layout adopting(Layout formula, int count) {
     if (formula.key().isPresent()) {
-      throw new IllegalArgumentException(
-          "Cannot adopt '" + formula + "': only a formula over the whole key can be adopted.");
+      throw Syntax.refusal(
+          "Cannot adopt '%s': only a formula over the whole key can be adopted.", formula);
     }
     if (formula.partitions().orElse(count) != count) {
-      throw new IllegalArgumentException(
-          String.format(
-              "Cannot adopt '%s' at %s partitions. Adopt it at the count that it names.",
-              formula, count));
+      throw Syntax.refusal(
+          "Cannot adopt '%s' at %s partitions. Adopt it at the count that it names.",
+          formula, count);
     }
     return with(Option.ADOPT, formula.algorithm.text() + ":" + count);
   }

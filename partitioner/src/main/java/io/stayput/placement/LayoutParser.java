@@ -1,5 +1,7 @@
 package io.stayput.placement;
 
+import static io.stayput.placement.Syntax.shown;
+
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -34,7 +36,7 @@ final class LayoutParser {
     for (int i = 1; i < words.length; i++) {
       String[] parts = words[i].split("=", 2);
       if (parts.length < 2) {
-        throw refusal("'" + words[i] + "' is not option=value (no spaces at '=')", EXAMPLE);
+        throw refusal("'" + shown(words[i]) + "' is not option=value (no spaces at '=')", EXAMPLE);
       }
       Option option = option(parts[0]);
       if (!seen.add(option)) {
@@ -106,13 +108,13 @@ final class LayoutParser {
     int largest =
         Math.max(options.partitions().orElse(1), options.adoption().map(Adoption::count).orElse(1));
     int limit = algorithm.maxPartitions(options);
-    if (largest > limit) {
+    if (Math.max(largest, options.partitionsNamed()) > limit) {
       throw refusal("it takes at most " + limit + " partitions, while jump has no limit", "jump");
     }
   }
 
   private Algorithm algorithm(String name) {
-    String cause = name.isEmpty() ? "it is empty" : "unknown algorithm '" + name + "'";
+    String cause = name.isEmpty() ? "it is empty" : "unknown algorithm '" + shown(name) + "'";
     String choices = String.join(", ", Layout.algorithms());
     return Algorithm.named(name)
         .orElseThrow(() -> refusal(cause + "; start with one of " + choices, EXAMPLE));
@@ -123,11 +125,13 @@ final class LayoutParser {
         Arrays.stream(Option.values()).map(Option::text).sorted().collect(Collectors.joining(", "));
     return Option.named(name)
         .orElseThrow(
-            () -> refusal("unknown option '" + name + "'; the options are " + choices, EXAMPLE));
+            () ->
+                refusal(
+                    "unknown option '" + shown(name) + "'; the options are " + choices, EXAMPLE));
   }
 
   private IllegalArgumentException refusal(String cause, String example) {
     return new IllegalArgumentException(
-        "Invalid layout '" + Syntax.shortened(text) + "': " + cause + ". Example: " + example);
+        "Invalid layout '" + shown(text) + "': " + cause + ". Example: " + example);
   }
 }

@@ -60,6 +60,11 @@ final class Options {
     return get(Option.PIN, Pins.class).orElse(Pins.NONE);
   }
 
+  /** Returns how many partitions it takes to have all that pins and the map name. */
+  int partitionsNamed() {
+    return Math.max(pins().partitionsNeeded(), map().partitionsNeeded());
+  }
+
   OptionalInt partitions() {
     return get(Option.PARTITIONS, Integer.class).map(OptionalInt::of).orElse(OptionalInt.empty());
   }

@@ -59,7 +59,7 @@ public final class Replicas {
       throw Syntax.refusal(
           "Layout '%s' has no replicas. Use ring or rendezvous, with no option but vnodes, weights"
               + " and partitions.",
-          Syntax.shortened(layout));
+          layout);
     }
     long available =
         IntStream.range(0, placement.partitions())

@@ -1,8 +1,14 @@
 package io.stayput.placement;
 
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
 /** What option values have in common. A refusal's message is the bare cause. */
 final class Syntax {
   private static final int SHOWN = 200;
+
+  /** Control and format characters, half a surrogate pair, and spaces other than the plain one. */
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{C}\\p{Z}&&[^ ]]");
 
   private Syntax() {}
 
@@ -14,14 +20,26 @@ final class Syntax {
     return (int) number;
   }
 
-  /** Keeps a message about a long layout readable. */
-  static String shortened(Object text) {
+  /** Returns the start of a user's text for a message, with what cannot be seen spelled out. */
+  static String shown(Object text) {
     String whole = text.toString();
-    return whole.length() <= SHOWN ? whole : whole.substring(0, SHOWN) + "...";
+    StringBuilder shown = new StringBuilder();
+    for (int at = 0; at < whole.length(); at = whole.offsetByCodePoints(at, 1)) {
+      if (shown.length() >= SHOWN) {
+        return shown + "...";
+      }
+      String next = Character.toString(whole.codePointAt(at));
+      shown.append(
+          INVISIBLE.matcher(next).matches()
+              ? String.format("\\u%04X", whole.codePointAt(at))
+              : next);
+    }
+    return shown.toString();
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
+  /** Each value is {@link #shown}. */
   static IllegalArgumentException refusal(String format, Object... values) {
-    return new IllegalArgumentException(String.format(format, values));
+    return new IllegalArgumentException(
+        String.format(format, Arrays.stream(values).map(Syntax::shown).toArray()));
   }
 }

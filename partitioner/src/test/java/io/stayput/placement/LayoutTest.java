@@ -58,6 +58,8 @@ final class LayoutTest {
     "'ketama servers=a=1,b', every server a weight",
     "slots partitions=2 partitions=3, given twice",
     "slots partitions=99999999999999999999, whole number",
+    "slots pin=a:16384, at most 16384",
+    "redis map=0-16383:1024, at most 1024",
     "slots partitions=16385, at most 16384",
     "ring vnodes=4096 adopt=murmur2:1025, at most 1024",
     "ring vnodes=4097, from 1 to 4096",

@@ -71,9 +71,9 @@ public enum StoreKind implements KeyReading {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Whether a {@link #WINDOW} key is from a store that keeps duplicates, as join stores do. */
-  public static boolean isNumbered(byte[] windowKey) {
-    return ByteBuffer.wrap(windowKey).getInt(windowKey.length - 4) != 0;
+  /** Whether this is a {@link #WINDOW} key of a store that keeps duplicates, as join stores do. */
+  public static boolean isNumbered(byte[] key) {
+    return WINDOW.isReadable(key) && ByteBuffer.wrap(key).getInt(key.length - 4) != 0;
   }
 
   int length(byte[] key) {

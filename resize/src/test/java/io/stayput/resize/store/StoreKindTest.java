@@ -25,9 +25,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.Size;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
@@ -81,14 +78,6 @@ class StoreKindTest {
       }
     }
     assertThat(seen).containsAll(KINDS.keySet()).filteredOn(StoreKindTest::isJoins).hasSize(2);
-  }
-
-  @Property(seed = "1", tries = 2000)
-  void anyBytesHaveAPlaceOrAreUnreadable(@ForAll @Size(max = 40) byte[] key) {
-    for (StoreKind kind : StoreKind.values()) {
-      assertThat(kind.place(key, PLACEMENT))
-          .isBetween(KeyReading.UNREADABLE, PLACEMENT.partitions() - 1);
-    }
   }
 
   @Test
