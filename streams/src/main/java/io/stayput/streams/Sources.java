@@ -2,6 +2,7 @@ package io.stayput.streams;
 
 import io.stayput.LayoutConfig;
 import io.stayput.control.ControlView;
+import io.stayput.control.InternalTopics;
 import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
@@ -17,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** Asks the cluster about the topics that an app reads. */
 final class Sources implements AutoCloseable {
   private static final Duration METADATA_DELAY = Duration.ofSeconds(10);
-  private static final Pattern INTERNAL =
-      Pattern.compile(".*(-repartition|(?i:subscription-(registration|response)(-\\d+)?)-topic)");
 
   private final String application;
   private final LayoutConfig layouts;
@@ -55,7 +53,7 @@ final class Sources implements AutoCloseable {
   }
 
   boolean isRepartition(String topic) {
-    return topic.startsWith(application + "-") && INTERNAL.matcher(topic).matches();
+    return topic.startsWith(application + "-") && InternalTopics.isRepartition(topic);
   }
 
   /** Describes the topics, once brokers know of all the partitions to show. */

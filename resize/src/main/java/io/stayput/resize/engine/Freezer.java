@@ -113,6 +113,6 @@ final class Freezer {
   private Map<TopicPartition, Long> ends() {
     Map<TopicPartition, Long> ends = new HashMap<>(signals.current().cut());
     ends.putAll(session.topics().endOffsets(scope.allRepartitions()));
-    return LiveResize.readByApps(ends, scope, session);
+    return scope.readByApps(ends, session.control().view());
   }
 }

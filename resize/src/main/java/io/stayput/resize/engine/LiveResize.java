@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
@@ -135,7 +134,7 @@ final class LiveResize {
       long started = System.nanoTime();
       migration.copyEarly(firstUnused);
       Map<TopicPartition, Long> inputs =
-          readByApps(session.topics().endOffsets(scope.inputs()), scope, session);
+          scope.readByApps(session.topics().endOffsets(scope.inputs()), session.control().view());
       Map<TopicPartition, Long> targets =
           new HashMap<>(session.topics().endOffsets(scope.topics(Scope.Role.CHANGELOG)));
       targets.keySet().removeIf(partition -> partition.partition() < firstUnused);
@@ -159,27 +158,5 @@ final class LiveResize {
       records.add(Cut.of(signals.current(), topic.name(), topic.id()).toRecord());
     }
     return records;
-  }
-
-  /** Those of the offsets that an app's active tasks can be asked to reach. */
-  static Map<TopicPartition, Long> readByApps(
-      Map<TopicPartition, Long> offsets, Scope scope, Session session) {
-    Set<String> read =
-        scope.sources().values().stream().flatMap(List::stream).collect(Collectors.toSet());
-    Map<TopicPartition, Long> targets = new HashMap<>(offsets);
-    targets
-        .entrySet()
-        .removeIf(
-            target ->
-                target.getValue() == 0
-                    || !read.contains(target.getKey().topic())
-                    || !isUsed(target.getKey(), scope, session));
-    return targets;
-  }
-
-  private static boolean isUsed(TopicPartition partition, Scope scope, Session session) {
-    return scope.resizedTopics().contains(partition.topic())
-        ? partition.partition() < scope.layout().fromCount()
-        : partition.partition() < session.control().view().usedPartitions(partition.topic());
   }
 }

@@ -1,9 +1,12 @@
 package io.stayput.resize.plan;
 
+import static io.stayput.control.InternalTopics.changelog;
+import static io.stayput.control.InternalTopics.isChangelog;
+import static io.stayput.control.InternalTopics.isRepartition;
+
 import io.stayput.resize.Hints;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.Group;
-import io.stayput.resize.store.Subscriptions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +32,6 @@ public record Application(
     NavigableSet<String> changelogs,
     NavigableSet<String> lookalikes,
     List<Subtopology> topology) {
-  private static final String CHANGELOG = "-changelog";
-
   /** Streams puts a name that it has made up straight after the application id. */
   private static final Pattern GENERATED =
       Pattern.compile("(.+?)-(?:KSTREAM|KTABLE|COGROUPKSTREAM)-[A-Z-]+-\\d{10}-.+");
@@ -62,11 +63,10 @@ public record Application(
     Set<String> prefixed = topics.subSet(id + "-", id + "-" + Character.MAX_VALUE);
     Set<String> otherApps = longerIds(id, prefixed);
     for (String topic : prefixed) {
-      if (topic.endsWith(CHANGELOG) || isRepartition(topic)) {
+      if (isChangelog(topic) || isRepartition(topic)) {
         boolean own =
             description == null ? owns(group, topic, groups, otherApps) : described.contains(topic);
-        (!own ? app.lookalikes : topic.endsWith(CHANGELOG) ? app.changelogs : app.repartitions)
-            .add(topic);
+        (!own ? app.lookalikes : isChangelog(topic) ? app.changelogs : app.repartitions).add(topic);
       }
     }
     sources.stream()
@@ -102,16 +102,6 @@ public record Application(
                         && (other.streamsApp()
                             || other.topics().isEmpty()
                             || other.topics().contains(topic)));
-  }
-
-  static boolean isRepartition(String topic) {
-    return topic.endsWith("-repartition")
-        || Subscriptions.isResponseTopic(topic)
-        || Subscriptions.isRegistrationTopic(topic);
-  }
-
-  static String changelog(String application, String store) {
-    return application + "-" + store + CHANGELOG;
   }
 
   public String id() {

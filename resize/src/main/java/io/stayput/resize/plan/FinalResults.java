@@ -2,6 +2,7 @@ package io.stayput.resize.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.Group;
@@ -103,7 +104,8 @@ public final class FinalResults {
                 for (String store : storesBySource.getOrDefault(source.topic(), Set.of())) {
                   // A task with several inputs takes the highest, as Streams does.
                   emitted
-                      .computeIfAbsent(app.id() + "-" + store + "-changelog", t -> new HashMap<>())
+                      .computeIfAbsent(
+                          InternalTopics.changelog(app.id(), store), t -> new HashMap<>())
                       .merge(
                           source.partition(),
                           times.getOrDefault(store, NOTHING_EMITTED),

@@ -1,5 +1,6 @@
 package io.stayput.resize.plan;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.Groups;
@@ -30,7 +31,7 @@ public final class Permissions {
    */
   public void checkVisible(String application) {
     try {
-      topics.find(List.of(application + "-any-changelog"));
+      topics.find(List.of(InternalTopics.changelog(application, "any")));
     } catch (TopicAuthorizationException e) {
       throw new TopicAuthorizationException(
           "Describe on the topics prefixed " + application + "-, to find all of its stores.");

@@ -1,9 +1,9 @@
 package io.stayput.resize.plan;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.cluster.Names;
-import io.stayput.resize.store.Subscriptions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -110,7 +110,7 @@ final class Reach {
       Scope.Lineage lineage =
           readsResizedInput(part) ? Scope.Lineage.INPUT : Scope.Lineage.INTERNAL;
       part.stores().keySet().stream()
-          .map(store -> Application.changelog(app.id(), store))
+          .map(store -> InternalTopics.changelog(app.id(), store))
           .filter(app.changelogs()::contains)
           .forEach(topic -> changelogs.put(topic, lineage));
     }
@@ -151,7 +151,7 @@ final class Reach {
     List<Scope.Store> stores = new ArrayList<>();
     for (String topic : app.changelogs()) {
       boolean primaryMoves =
-          Subscriptions.isChangelog(topic, app.repartitions()) && primaryMoves(topic);
+          InternalTopics.isSubscriptions(topic, app.repartitions()) && primaryMoves(topic);
       Scope.Lineage lineage = changelogs.get(topic);
       if (lineage != null) {
         stores.add(
@@ -170,8 +170,7 @@ final class Reach {
 
   /** A join's answers go to a topic that is placed like its primary keys. */
   private boolean primaryMoves(String subscriptions) {
-    String join = subscriptions.replaceFirst("-subscription-store-changelog$", "");
-    String named = join + "-subscription-response-topic";
+    String named = InternalTopics.responsesOf(subscriptions);
     Set<Boolean> resized =
         (app.repartitions().contains(named) ? Stream.of(named) : responseTopics(subscriptions))
             .map(repartitions::contains)
@@ -196,7 +195,7 @@ final class Reach {
                         part.stores().keySet().stream()
                             .anyMatch(store -> app.names(store, subscriptions)))
                 .flatMap(part -> part.sinks().stream());
-    return candidates.filter(Subscriptions::isResponseTopic);
+    return candidates.filter(InternalTopics::isResponses);
   }
 
   /** Refuses stores that have no changelog, unless their records move with a compacted input. */
@@ -212,7 +211,7 @@ final class Reach {
   }
 
   private void refuseIfUnlogged(String store, boolean isSourceTable) {
-    if (app.changelogs().contains(Application.changelog(app.id(), store))
+    if (app.changelogs().contains(InternalTopics.changelog(app.id(), store))
         || (isSourceTable && request.moveRecords())) {
       return;
     }

@@ -1,11 +1,14 @@
 package io.stayput.resize.plan;
 
+import io.stayput.control.ControlView;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +77,22 @@ public record Scope(
         .flatMap(List::stream)
         .filter(topic -> !inputs.contains(topic))
         .collect(Collectors.toSet());
+  }
+
+  /** Those of the offsets that an app's active tasks can be asked to reach. */
+  public Map<TopicPartition, Long> readByApps(Map<TopicPartition, Long> offsets, ControlView view) {
+    List<String> resized = resizedTopics();
+    int usedBefore = layout.fromCount();
+    Map<String, Integer> used = new HashMap<>();
+    sources.values().stream()
+        .flatMap(List::stream)
+        .forEach(
+            topic ->
+                used.put(topic, resized.contains(topic) ? usedBefore : view.usedPartitions(topic)));
+    Map<TopicPartition, Long> targets = new HashMap<>(offsets);
+    targets.values().removeIf(offset -> offset == 0);
+    targets.keySet().removeIf(at -> at.partition() >= used.getOrDefault(at.topic(), 0));
+    return targets;
   }
 
   public Change changeOf(String topic) {

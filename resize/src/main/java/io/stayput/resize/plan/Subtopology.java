@@ -1,5 +1,6 @@
 package io.stayput.resize.plan;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.resize.Refusal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -48,7 +49,7 @@ public record Subtopology(Set<String> sources, Set<String> sinks, Map<String, Se
   private static Subtopology parseOne(String application, String text, Set<String> topics) {
     UnaryOperator<String> fullName =
         name ->
-            Application.isRepartition(name) && topics.contains(application + "-" + name)
+            InternalTopics.isRepartition(name) && topics.contains(application + "-" + name)
                 ? application + "-" + name
                 : name;
     Map<String, Set<String>> sourceNodes = new HashMap<>();

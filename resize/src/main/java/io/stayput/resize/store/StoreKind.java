@@ -1,5 +1,6 @@
 package io.stayput.resize.store;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.placement.Placement;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -47,7 +48,7 @@ public enum StoreKind implements KeyReading {
 
   /** The kinds that a changelog of this name can be. Only its data tells them apart. */
   public static List<KeyReading> candidates(String changelog, Collection<String> repartitions) {
-    return Subscriptions.isChangelog(changelog, repartitions)
+    return InternalTopics.isSubscriptions(changelog, repartitions)
         ? List.of(SUBSCRIPTION)
         : List.of(KEY_VALUE, WINDOW, SESSION, OUTER_JOIN, WINDOWED_SUPPRESS, GRACE_BUFFER);
   }

@@ -2,8 +2,6 @@ package io.stayput.resize.store;
 
 import io.stayput.placement.Placement;
 import java.nio.ByteBuffer;
-import java.util.Collection;
-import java.util.regex.Pattern;
 
 /**
  * The entries of a foreign-key join's subscription store. Each lies in its foreign key's partition,
@@ -15,38 +13,10 @@ import java.util.regex.Pattern;
  *        and from version 1 (Kafka 3.4) its partition(4)
  */
 public final class Subscriptions {
-  private static final String NAMED_CHANGELOG = "-subscription-store-changelog";
-  private static final Pattern UNNAMED_CHANGELOG =
-      Pattern.compile(".*SUBSCRIPTION-STATE-STORE-\\d+-changelog");
-  private static final Pattern RESPONSES =
-      Pattern.compile(".*(-subscription-response|SUBSCRIPTION-RESPONSE-\\d+)-topic");
-  private static final Pattern REGISTRATIONS =
-      Pattern.compile(".*(-subscription-registration|SUBSCRIPTION-REGISTRATION-\\d+)-topic");
   private static final int VERSION_BITS = 0x7f;
   private static final int UNKNOWN = -1;
 
   private Subscriptions() {}
-
-  /**
-   * Whether a join logs to this topic. An app's own store can be called {@code
-   * user-subscription-store} too, but then none of its {@code repartitions} is the join's.
-   */
-  public static boolean isChangelog(String topic, Collection<String> repartitions) {
-    if (!topic.endsWith(NAMED_CHANGELOG)) {
-      return UNNAMED_CHANGELOG.matcher(topic).matches();
-    }
-    String join = topic.substring(0, topic.length() - NAMED_CHANGELOG.length());
-    return repartitions.contains(join + "-subscription-registration-topic")
-        || repartitions.contains(join + "-subscription-response-topic");
-  }
-
-  public static boolean isResponseTopic(String topic) {
-    return RESPONSES.matcher(topic).matches();
-  }
-
-  public static boolean isRegistrationTopic(String topic) {
-    return REGISTRATIONS.matcher(topic).matches();
-  }
 
   /**
    * Whether the join's answers for this entry reach the primary key's owner under {@code primary}.

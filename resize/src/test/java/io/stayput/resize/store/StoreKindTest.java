@@ -13,6 +13,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.stayput.control.InternalTopics;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.Refusal;
@@ -158,7 +159,7 @@ class StoreKindTest {
   }
 
   private static boolean isJoins(String store) {
-    return Subscriptions.isChangelog(
+    return InternalTopics.isSubscriptions(
         "app-" + store + "-changelog", List.of("app-named-subscription-registration-topic"));
   }
 
