@@ -302,6 +302,13 @@
         <groups>docker</groups>
       </properties>
     </profile>
+    <!-- Runs only the store-kind tests, with the apps on Kafka Streams 3.9. -->
+    <profile>
+      <id>old-streams</id>
+      <properties>
+        <groups>old-streams</groups>
+      </properties>
+    </profile>
     <!-- Runs only the tests tagged browser, which need Chromium and its driver. -->
     <profile>
       <id>browser</id>

@@ -36,7 +36,9 @@ public record Scenario(
   public static Scenario from(String layout, int partitions, Trait... traits) {
     Set<Trait> all = EnumSet.noneOf(Trait.class);
     all.addAll(List.of(traits));
-    return new Scenario(Shape.of(layout, partitions), List.of(), all, EnumSet.allOf(Feature.class));
+    all.removeIf(StreamsVersion::lacks);
+    return new Scenario(Shape.of(layout, partitions), List.of(), all, EnumSet.allOf(Feature.class))
+        .without(StreamsVersion::lacks);
   }
 
   /** After the next round, grows to each of these counts in turn. With none, only restarts. */

@@ -147,8 +147,10 @@ public final class StoreContents {
         add(windowed.key(), windowed.window() + " " + text(entry.value));
       }
     } else if (entry.key instanceof TimestampedKeyAndJoinSide<?> pending) {
-      if (pending.timestamp() >= oldest) {
-        add(pending.key(), pending + " " + text(entry.value));
+      // Its getters differ between versions, and its text does not: <side,key:timestamp>.
+      String[] parts = pending.toString().split("[,:>]", -1);
+      if (Long.parseLong(parts[2]) >= oldest) {
+        add(parts[1], pending + " " + text(entry.value));
       }
     } else if (entry.key instanceof Bytes subscription) {
       // The value names the subscriber's partition; the join's results show whether it is right.

@@ -1,6 +1,5 @@
 package io.stayput.acceptance.workload;
 
-import static org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP;
 import static org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
 import static org.awaitility.Awaitility.await;
 
@@ -21,11 +20,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -72,6 +69,7 @@ public final class TestApp implements AutoCloseable {
     config.put("producer.transaction.timeout.ms", 120_000);
     config.put("producer.linger.ms", 5);
     config.put("consumer.fetch.max.wait.ms", 50);
+    config.putAll(StreamsVersion.settings());
   }
 
   public String id() {
@@ -151,10 +149,11 @@ public final class TestApp implements AutoCloseable {
 
   /** Stops all instances at once, so that no task moves, and leaves the group. */
   public void stop() {
-    CloseOptions leave = CloseOptions.groupMembershipOperation(LEAVE_GROUP).withTimeout(PATIENCE);
     instances.stream()
         .map(
-            i -> CompletableFuture.runAsync(() -> i.close(leave), task -> new Thread(task).start()))
+            i ->
+                CompletableFuture.runAsync(
+                    () -> StreamsVersion.leave(i, PATIENCE), task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     instances.clear();
@@ -189,9 +188,7 @@ public final class TestApp implements AutoCloseable {
 
   private boolean isRunning() throws Exception {
     return instances.stream().allMatch(i -> i.state() == KafkaStreams.State.RUNNING)
-        && TestCluster.admin().listGroups().all().get().stream()
-            .anyMatch(
-                g -> g.groupId().equals(id) && g.groupState().orElse(null) == GroupState.STABLE);
+        && StreamsVersion.isStable(id);
   }
 
   /** Commits are read first: whatever they caused to be written is then within the end offsets. */
