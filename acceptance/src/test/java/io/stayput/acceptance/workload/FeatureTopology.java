@@ -29,6 +29,7 @@ import org.apache.kafka.streams.kstream.TimeWindowedKStream;
 import org.apache.kafka.streams.kstream.TimeWindows;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.SessionStore;
 import org.apache.kafka.streams.state.WindowStore;
 
@@ -53,7 +54,11 @@ final class FeatureTopology {
     this.scenario = scenario;
     resultsTopic = topics.results();
     events = builder.stream(topics.events());
-    profiles = builder.table(topics.profiles(), store("profiles"));
+    // A cache swallows a put and its delete, even after a foreign-key join has read the value.
+    profiles =
+        builder.table(
+            topics.profiles(),
+            FeatureTopology.<KeyValueStore<Bytes, byte[]>>store("profiles").withCachingDisabled());
   }
 
   /** The topics outside the app. */
