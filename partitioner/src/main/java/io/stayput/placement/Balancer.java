@@ -63,7 +63,9 @@ final class Balancer {
       }
     }
     long[] loads = new long[capacities.length];
-    others.forEach(key -> loads[from.partition(key.key)] += key.load);
+    if (!homeless.isEmpty()) {
+      others.forEach(key -> loads[from.partition(key.key)] += key.load);
+    }
     for (KeyLoad key : homeless) {
       int emptiest =
           IntStream.range(0, taken.length)
@@ -93,18 +95,14 @@ final class Balancer {
 
   /** What moves as one: a key, or else the keys of a slot. */
   private static final class Unit {
-    final List<KeyLoad> keys = new ArrayList<>(1);
+    final KeyLoad first;
     final int slot;
     long load;
 
     /** The slot is -1 for a key by itself. */
-    Unit(int slot) {
+    Unit(KeyLoad first, int slot) {
+      this.first = first;
       this.slot = slot;
-    }
-
-    void add(KeyLoad key) {
-      keys.add(key);
-      load += key.load;
     }
   }
 
@@ -114,14 +112,16 @@ final class Balancer {
     private final Packing packing;
 
     Attempt(Predicate<KeyLoad> movesAlone) {
-      Map<Integer, Unit> slots = new TreeMap<>();
+      Map<Integer, Unit> slots = new HashMap<>();
       for (KeyLoad key : others) {
         Unit unit =
-            movesAlone.test(key) ? new Unit(-1) : slots.computeIfAbsent(slotOf(key), Unit::new);
-        if (unit.keys.isEmpty()) {
+            movesAlone.test(key)
+                ? new Unit(key, -1)
+                : slots.computeIfAbsent(key.slot, slot -> new Unit(key, slot));
+        if (unit.first == key) {
           units.add(unit);
         }
-        unit.add(key);
+        unit.load += key.load;
       }
       units.sort(Comparator.comparingLong(unit -> -unit.load));
 
@@ -134,14 +134,14 @@ final class Balancer {
       Map<Integer, Integer> pinCostBySlot = new HashMap<>();
       for (Unit unit : units) {
         if (unit.slot < 0 && !slots.isEmpty()) {
-          KeyLoad key = unit.keys.get(0);
-          pinCostBySlot.merge(slotOf(key), Math.max(leastPinCost, characters(key)), Integer::sum);
+          KeyLoad key = unit.first;
+          pinCostBySlot.merge(key.slot, Math.max(leastPinCost, characters(key)), Integer::sum);
         }
       }
       // A slot may split a mapped range in two.
       int slotCost = SLOT_CHARACTERS * (current.options().has(Option.MAP) ? 3 : 1);
       for (Unit unit : units) {
-        KeyLoad first = unit.keys.get(0);
+        KeyLoad first = unit.first;
         int cost =
             unit.slot < 0
                 ? Math.max(leastPinCost, characters(first))
@@ -165,7 +165,7 @@ final class Balancer {
       hotOwners.forEach((key, owner) -> pin(pins, placement, key, owner));
       for (int i = 0; i < units.size(); i++) {
         if (units.get(i).slot < 0) {
-          pin(pins, placement, units.get(i).keys.get(0).key, packing.ownerOf(i));
+          pin(pins, placement, units.get(i).first.key, packing.ownerOf(i));
         }
       }
       return unpinned.with(Option.PIN, new Pins(pins));
@@ -178,11 +178,7 @@ final class Balancer {
     }
   }
 
-  private static int slotOf(KeyLoad key) {
-    return Slots.slotOf(Xxh3Placement.XXH3.hashBytesToLong(key.key));
-  }
-
   private static int characters(KeyLoad key) {
-    return key.keyText().length() + ENTRY_CHARACTERS;
+    return key.textLength + ENTRY_CHARACTERS;
   }
 }

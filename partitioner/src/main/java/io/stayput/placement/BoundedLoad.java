@@ -1,12 +1,11 @@
 package io.stayput.placement;
 
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -87,9 +86,10 @@ public final class BoundedLoad {
     }
     // A partition of weight 0 holds only what someone has pinned there on purpose.
     List<KeyLoad> keys =
-        merged(traffic).stream()
-            .filter(each -> each.load > 0 && !current.removes(from.partition(each.key)))
-            .collect(Collectors.toList());
+        merged(
+            traffic.stream()
+                .filter(each -> each.load > 0 && !current.removes(from.partition(each.key)))
+                .collect(Collectors.toList()));
     if (keys.isEmpty()) {
       throw Syntax.refusal("There is no traffic to balance. Give keys with a load above 0.");
     }
@@ -101,18 +101,25 @@ public final class BoundedLoad {
 
   /** Heaviest first, in an order that does not depend on the caller's. */
   private static List<KeyLoad> merged(Collection<KeyLoad> traffic) {
-    Map<ByteBuffer, KeyLoad> byKey = new HashMap<>();
-    for (KeyLoad each : traffic) {
-      byKey.merge(
-          ByteBuffer.wrap(each.key),
-          each,
-          (one, other) -> new KeyLoad(one.key, Math.addExact(one.load, other.load)));
+    // Sorting each slot's few keys finds equal ones sooner than a map or one sort of them all.
+    Map<Integer, List<KeyLoad>> bySlot =
+        traffic.stream().collect(Collectors.groupingBy(each -> each.slot));
+    List<KeyLoad> merged = new ArrayList<>(traffic.size());
+    for (List<KeyLoad> slot : new TreeMap<>(bySlot).values()) {
+      slot.sort((one, other) -> Arrays.compareUnsigned(one.key, other.key));
+      KeyLoad sum = slot.get(0);
+      for (KeyLoad each : slot.subList(1, slot.size())) {
+        if (Arrays.equals(sum.key, each.key)) {
+          sum = new KeyLoad(sum.key, Math.addExact(sum.load, each.load));
+        } else {
+          merged.add(sum);
+          sum = each;
+        }
+      }
+      merged.add(sum);
     }
-    return byKey.values().stream()
-        .sorted(
-            Comparator.<KeyLoad>comparingLong(each -> -each.load)
-                .thenComparing(each -> each.key, Arrays::compareUnsigned))
-        .collect(Collectors.toList());
+    merged.sort((one, other) -> Long.compare(other.load, one.load));
+    return merged;
   }
 
   private static long[] capacities(Weights weights, int partitions, long total, double epsilon) {

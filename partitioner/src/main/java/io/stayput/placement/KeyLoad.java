@@ -4,6 +4,10 @@ package io.stayput.placement;
 public final class KeyLoad {
   final byte[] key;
   final long load;
+  final int slot;
+
+  /** The length of {@link #keyText}. Like the slot, it is worked out while the key is in cache. */
+  final int textLength;
 
   /** The load may not be negative. */
   public KeyLoad(byte[] key, long load) {
@@ -12,6 +16,8 @@ public final class KeyLoad {
     }
     this.key = key.clone();
     this.load = load;
+    this.slot = Slots.slotOf(Xxh3Placement.XXH3.hashBytesToLong(key));
+    this.textLength = Pins.encodedLength(key);
   }
 
   public byte[] key() {

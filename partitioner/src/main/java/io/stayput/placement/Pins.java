@@ -78,13 +78,25 @@ final class Pins {
   static String encode(byte[] key) {
     var text = new StringBuilder();
     for (byte next : key) {
-      if (next > 0 && (Character.isLetterOrDigit(next) || PLAIN.indexOf(next) >= 0)) {
+      if (isPlain(next)) {
         text.append((char) next);
       } else {
         text.append('%').append(HEX.charAt(next >> 4 & 15)).append(HEX.charAt(next & 15));
       }
     }
     return text.toString();
+  }
+
+  static int encodedLength(byte[] key) {
+    int length = 0;
+    for (byte next : key) {
+      length += isPlain(next) ? 1 : "%XX".length();
+    }
+    return length;
+  }
+
+  private static boolean isPlain(byte next) {
+    return next > 0 && (Character.isLetterOrDigit(next) || PLAIN.indexOf(next) >= 0);
   }
 
   SortedMap<byte[], Integer> partitions() {

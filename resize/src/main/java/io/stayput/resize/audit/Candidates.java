@@ -26,6 +26,8 @@ final class Candidates {
   private static final int PROBE = 500;
   private static final long ADOPTING =
       Layout.algorithms().stream().map(Layout::parse).filter(Layout::canAdopt).count();
+  private static final List<Layout> FORMULAS =
+      Layout.formulas().stream().map(Layout::parse).toList();
   private static final Pattern ADOPT = Pattern.compile(" adopt=(\\w+):(\\d+)");
 
   private final Map<Layout, Placement> placements = new HashMap<>();
@@ -61,8 +63,8 @@ final class Candidates {
         evidence.stream().sorted(Comparator.comparingInt(Sighting::partition)).toList();
     for (int adopted = 1; adopted < count; adopted++) {
       int old = adopted;
-      for (Layout formula : formulasAt(old)) {
-        if (mayBeAdopted(formula, lowestFirst)) {
+      for (Layout formula : FORMULAS) {
+        if (mayBeAdopted(formula, old, lowestFirst)) {
           plain.forEach(layout -> valid(() -> layout.adopting(formula, old)).forEach(all::add));
         }
       }
@@ -75,8 +77,7 @@ final class Candidates {
    * building a table for each count. The formula's own older history may lie among them, but not in
    * the highest of those partitions.
    */
-  private static boolean mayBeAdopted(Layout formula, List<Sighting> lowestFirst) {
-    int count = formula.partitions().orElseThrow();
+  private static boolean mayBeAdopted(Layout formula, int count, List<Sighting> lowestFirst) {
     int search =
         Collections.binarySearch(
             lowestFirst,
@@ -111,12 +112,6 @@ final class Candidates {
         .results()
         .findFirst()
         .map(it -> Layout.parse(it.group(1)).withPartitions(Integer.parseInt(it.group(2))));
-  }
-
-  private static List<Layout> formulasAt(int count) {
-    return Layout.formulas().stream()
-        .map(name -> Layout.parse(name).withPartitions(count))
-        .toList();
   }
 
   Placement placement(Layout layout) {

@@ -11,7 +11,9 @@ import io.stayput.resize.audit.TopicSample.Sighting;
 import io.stayput.resize.store.StoreKind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,9 @@ final class Identifier {
   static final List<StoreKind> RECORD_KEYS =
       List.of(StoreKind.KEY_VALUE, StoreKind.WINDOWED_SUPPRESS, StoreKind.SESSION);
 
+  /** How many keys it takes to tell which layouts are worth trying on all. */
+  private static final int PROBE = 5_000;
+
   private final TopicSample sample;
   private final List<StoreKind> kinds;
   private final Candidates candidates;
@@ -55,6 +61,9 @@ final class Identifier {
     }
   }
 
+  /** One way to read the keys, with what it leaves to explain and the layouts that might. */
+  private record Trial(StoreKind kind, List<Sighting> evidence, Set<Layout> layouts) {}
+
   Identifier(TopicSample sample, List<StoreKind> kinds, KeyReader keys) {
     this.sample = sample;
     this.kinds = kinds;
@@ -63,14 +72,17 @@ final class Identifier {
 
   /** Tries every layout, and {@code expected} too, which wins a tie. */
   Finding identify(@Nullable Layout expected) {
+    List<Trial> trials = new ArrayList<>();
     List<Fit> all = new ArrayList<>();
     for (StoreKind kind : kinds) {
       List<Sighting> evidence = sample.evidence(kind);
       if (!evidence.isEmpty()) {
-        layouts(evidence, expected).forEach(layout -> all.add(fit(layout, kind, evidence)));
+        Trial trial = new Trial(kind, evidence, layouts(evidence, expected));
+        trials.add(trial);
+        possible(trial).forEach(layout -> all.add(fit(layout, kind, evidence)));
       }
     }
-    if (all.isEmpty()) {
+    if (trials.isEmpty()) {
       return new Finding(Verdict.CANNOT_TELL, List.of(), true);
     }
     int leastHistory =
@@ -78,7 +90,7 @@ final class Identifier {
     List<Fit> best =
         all.stream().filter(fit -> fit.complete() && fit.history().size() == leastHistory).toList();
     if (best.isEmpty()) {
-      return new Finding(Verdict.NONE_FITS, closest(all), false);
+      return new Finding(Verdict.NONE_FITS, closest(trials), false);
     }
     Optional<Fit> asExpected =
         all.stream().filter(fit -> fit.complete() && fit.layout().equals(expected)).findFirst();
@@ -99,6 +111,17 @@ final class Identifier {
       layouts.add(expected);
     }
     return layouts;
+  }
+
+  /**
+   * The layouts that may explain every key. Unless the topic has records beyond it, the highest
+   * partition in the sample has no history, so one of its keys is enough to rule a layout out.
+   */
+  private Stream<Layout> possible(Trial trial) {
+    int top = top(trial.evidence());
+    List<Sighting> highest = inPartition(trial.evidence(), top);
+    boolean mayBeHistory = sample.firstBeyond(top + 1).isPresent();
+    return trial.layouts().stream().filter(layout -> mayBeHistory || explainsAll(layout, highest));
   }
 
   private Fit fit(Layout layout, StoreKind kind, List<Sighting> evidence) {
@@ -131,12 +154,11 @@ final class Identifier {
 
   private Optional<Fit.Era> era(Layout layout, int later, List<Sighting> left) {
     int top = top(left);
-    List<Sighting> highest = left.stream().filter(seen -> seen.partition() == top).toList();
+    List<Sighting> highest = inPartition(left, top);
     for (int count : Candidates.countsAbove(top, later).toArray()) {
       OptionalLong grown = sample.firstBeyond(count);
       for (Layout earlier : Candidates.earlier(layout, count)) {
-        if (grown.isPresent()
-            && highest.stream().allMatch(seen -> seen.fits(candidates.placement(earlier)))) {
+        if (grown.isPresent() && explainsAll(earlier, highest)) {
           List<Sighting> sightings = requireNonNull(split(left, earlier).get(true));
           Duration overlap = Duration.ofMillis(Fit.newest(sightings) - grown.getAsLong());
           // A few strays fit some count by luck: they are history only if they are old.
@@ -150,22 +172,41 @@ final class Identifier {
   }
 
   /** The layout that explains the most keys, then the one that explains most of the rest. */
-  private List<Fit> closest(List<Fit> all) {
+  private List<Fit> closest(List<Trial> trials) {
+    List<Fit> firsts = trials.stream().map(this::closest).toList();
+    Fit next = Collections.max(firsts, Comparator.comparingInt(fit -> fit.explained().size()));
+    Set<Layout> layouts = trials.get(firsts.indexOf(next)).layouts();
     List<Fit> writers = new ArrayList<>();
-    Fit next =
-        all.stream().max(Comparator.comparingInt(fit -> fit.explained().size())).orElseThrow();
-    StoreKind kind = next.kind();
     while (beatsChance(next)) {
       writers.add(next);
-      List<Sighting> left = next.unexplained();
-      next =
-          all.stream()
-              .filter(fit -> fit.kind() == kind)
-              .map(fit -> fit(fit.layout(), kind, left))
-              .max(Comparator.comparingInt(fit -> fit.explained().size()))
-              .orElseThrow();
+      next = closest(new Trial(next.kind(), next.unexplained(), layouts));
     }
     return writers;
+  }
+
+  private Fit closest(Trial trial) {
+    List<Sighting> evidence = trial.evidence();
+    int stride = evidence.size() / PROBE + 1;
+    List<Sighting> probe =
+        IntStream.range(0, evidence.size() / stride)
+            .mapToObj(it -> evidence.get(it * stride))
+            .toList();
+    Map<Layout, Long> hits = hits(trial.layouts(), probe);
+    long most = Collections.max(hits.values());
+    hits.values().removeIf(count -> 2 * count < most);
+    Layout best =
+        Collections.max(hits(hits.keySet(), evidence).entrySet(), Map.Entry.comparingByValue())
+            .getKey();
+    return fit(best, trial.kind(), evidence);
+  }
+
+  private Map<Layout, Long> hits(Set<Layout> layouts, List<Sighting> sightings) {
+    Map<Layout, Long> hits = new LinkedHashMap<>();
+    for (Layout layout : layouts) {
+      Placement placement = candidates.placement(layout);
+      hits.put(layout, sightings.stream().filter(seen -> seen.fits(placement)).count());
+    }
+    return hits;
   }
 
   /** Chernoff's bound on explaining this many keys, when each fits one time in {@code count}. */
@@ -192,6 +233,15 @@ final class Identifier {
   private Map<Boolean, List<Sighting>> split(List<Sighting> sightings, Layout layout) {
     Placement placement = candidates.placement(layout);
     return sightings.stream().collect(Collectors.partitioningBy(seen -> seen.fits(placement)));
+  }
+
+  private boolean explainsAll(Layout layout, List<Sighting> sightings) {
+    Placement placement = candidates.placement(layout);
+    return sightings.stream().allMatch(seen -> seen.fits(placement));
+  }
+
+  private static List<Sighting> inPartition(List<Sighting> sightings, int partition) {
+    return sightings.stream().filter(seen -> seen.partition() == partition).toList();
   }
 
   private static int top(List<Sighting> sightings) {

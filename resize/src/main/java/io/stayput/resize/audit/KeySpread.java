@@ -4,13 +4,8 @@ import io.stayput.resize.audit.TopicSample.Sighting;
 import io.stayput.resize.cluster.Names;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import org.apache.kafka.common.utils.Bytes;
 
 /**
  * How a sample's keys and records lie.
@@ -37,41 +32,36 @@ public record KeySpread(
   public record Key(String key, long records, List<Integer> partitions) {}
 
   static KeySpread of(TopicSample sample) {
-    Map<Bytes, List<Sighting>> byKey =
-        sample.sightings().stream()
-            .collect(Collectors.groupingBy(Sighting::key, LinkedHashMap::new, Collectors.toList()));
+    List<List<Sighting>> byKey =
+        sample.byKey().stream().filter(seen -> seen.get(0).key().get().length > 0).toList();
     List<Sighting> empty =
-        Objects.requireNonNullElse(byKey.remove(Bytes.wrap(Bytes.EMPTY)), List.of());
-    List<List<Sighting>> split = byKey.values().stream().filter(seen -> seen.size() > 1).toList();
+        sample.sightings().stream().filter(seen -> seen.key().get().length == 0).toList();
+    List<List<Sighting>> split = byKey.stream().filter(seen -> seen.size() > 1).toList();
     LongSummaryStatistics records =
         sample.records().stream().mapToLong(Long::longValue).summaryStatistics();
     return new KeySpread(
         records.getSum(),
         byKey.size(),
         sample.nullKeys(),
-        records(empty),
+        Sighting.records(empty),
         sample.records(),
         records.getSum() == 0 ? 1 : records.getMax() / records.getAverage(),
         split.size(),
         busiest(split),
-        busiest(byKey.values()));
+        busiest(byKey));
   }
 
   private static List<Key> busiest(Collection<List<Sighting>> keys) {
     return keys.stream()
-        .filter(seen -> records(seen) > 1)
-        .sorted(Comparator.comparingLong(seen -> -records(seen)))
+        .filter(seen -> Sighting.records(seen) > 1)
+        .sorted(Comparator.comparingLong(seen -> -Sighting.records(seen)))
         .limit(LISTED)
         .map(
             seen ->
                 new Key(
                     Names.key(seen.get(0).key().get()),
-                    records(seen),
+                    Sighting.records(seen),
                     seen.stream().map(Sighting::partition).toList()))
         .toList();
-  }
-
-  private static long records(List<Sighting> sightings) {
-    return sightings.stream().mapToLong(Sighting::records).sum();
   }
 }

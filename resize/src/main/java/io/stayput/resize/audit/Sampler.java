@@ -49,7 +49,7 @@ public record Sampler(Topics topics, LogReader reader, KeyReader keys, Progress 
     progress.step(
         "Sampling " + topic.name(), tails.stream().mapToLong(r -> r.end() - r.start()).sum());
     reader.read(tails, progress);
-    reader.read(parts.stream().map(Part::head).toList(), Progress.NONE);
+    reader.read(parts.stream().map(part -> part.head(share)).toList(), Progress.NONE);
 
     Map<Integer, Long> oldest = new HashMap<>();
     parts.stream()
@@ -101,9 +101,10 @@ public record Sampler(Topics topics, LogReader reader, KeyReader keys, Progress 
       return end - start;
     }
 
-    LogReader.Range head() {
+    /** Empty if the tail is all there is. */
+    LogReader.Range head(double share) {
       return new LogReader.Range(
-          partition, start, Math.min(end, start + FIRST_OFFSETS), this::noteTime);
+          partition, start, Math.min(tail(share).start(), start + FIRST_OFFSETS), this::noteTime);
     }
 
     LogReader.Range tail(double share) {

@@ -3,6 +3,8 @@ package io.stayput.resize.audit;
 import io.stayput.placement.Placement;
 import io.stayput.placement.UnreadableKeyException;
 import io.stayput.resize.store.StoreKind;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,14 @@ public record TopicSample(
           key, partition, records + later.records, Math.max(newest, later.newest), later.deleted);
     }
 
+    public static long records(List<Sighting> sightings) {
+      long records = 0;
+      for (Sighting seen : sightings) {
+        records += seen.records;
+      }
+      return records;
+    }
+
     boolean fits(Placement placement) {
       try {
         return placement.partition(key.get()) == partition;
@@ -51,6 +61,20 @@ public record TopicSample(
 
   public int partitions() {
     return records.size();
+  }
+
+  /** Each key's sightings, in the order of their first. */
+  public List<List<Sighting>> byKey() {
+    Map<Bytes, List<Sighting>> known = new HashMap<>(2 * sightings.size());
+    List<List<Sighting>> keys = new ArrayList<>(sightings.size());
+    for (Sighting seen : sightings) {
+      List<Sighting> same = known.computeIfAbsent(seen.key(), key -> new ArrayList<>(1));
+      if (same.isEmpty()) {
+        keys.add(same);
+      }
+      same.add(seen);
+    }
+    return keys;
   }
 
   /** When the first record reached a partition beyond the first {@code count}, if one has. */
@@ -67,6 +91,9 @@ public record TopicSample(
    * librdkafka places it at random.
    */
   List<Sighting> evidence(StoreKind kind) {
+    if (kind == StoreKind.KEY_VALUE) {
+      return sightings.stream().filter(seen -> seen.key().get().length > 0).toList();
+    }
     Map<List<Object>, Sighting> merged = new LinkedHashMap<>();
     for (Sighting seen : sightings) {
       byte[] key = kind.recordKey(seen.key().get());

@@ -140,6 +140,17 @@ class AssessmentTest {
     assertThat(audit(1_000).line()).isEqualTo("stayput.layout.t=slots adopt=murmur2:600");
   }
 
+  @Test
+  void findsARareSecondWriterAmongManyKeys() {
+    write("murmur2", 200, 30_000, HOUR);
+    write("crc32", 200, 20, HOUR);
+
+    assertThat(audit(200).problems())
+        .singleElement()
+        .asString()
+        .contains("'murmur2 partitions=200' explains 30,00", "'crc32 partitions=200' explains");
+  }
+
   private void write(String layout, int count, int keys, long time) {
     Placement placement = Layout.parse(layout).placement(count);
     for (int i = 0; i < keys; i++) {

@@ -26,12 +26,16 @@ final class LocateCommand implements Runnable {
   /** What Java puts in an argument for bytes that the terminal's encoding does not have. */
   private static final char UNREADABLE = '\uFFFD';
 
-  private static final ObjectReader JSON =
-      new ObjectMapper().reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final String AS_JSON =
       "Give each key as a JSON object with the layout's fields, as in '{\"tenant\":\"acme\"}'.";
 
   record Location(String key, int partition) {}
+
+  /** Apart, since loading Jackson takes longer than all the rest. */
+  private static final class Json {
+    static final ObjectReader READER =
+        new ObjectMapper().reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  }
 
   @Spec private CommandSpec command;
 
@@ -87,7 +91,8 @@ final class LocateCommand implements Runnable {
               + AS_JSON);
     }
     try {
-      return byFields.partitionOfFields(KeyReader.encode(byFields, JSON.readTree(bytes(key))));
+      return byFields.partitionOfFields(
+          KeyReader.encode(byFields, Json.READER.readTree(bytes(key))));
     } catch (IOException | UnreadableKeyException e) {
       String cause = e instanceof IOException ? "It is not JSON." : e.getMessage();
       throw new IllegalArgumentException("Key '" + key + "': " + cause + " " + AS_JSON, e);

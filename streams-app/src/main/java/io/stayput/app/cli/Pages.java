@@ -35,7 +35,7 @@ final class Pages {
                         outcome.layout(),
                         forecast.keys(),
                         outcome.movedKeys(),
-                        outcome.flows(),
+                        outcome.flows().get(),
                         forecast.records() == forecast.keys()
                             ? null
                             : new Page.Traffic(

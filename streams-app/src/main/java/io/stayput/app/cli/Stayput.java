@@ -3,23 +3,13 @@ package io.stayput.app.cli;
 import io.stayput.placement.Layout;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
 /** The command line's entry point. */
 @Command(
-    name = "stayput",
-    description = "Grow a Kafka topic while most keys stay put, and move the others' state along.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Stayput.Version.class,
-    scope = ScopeType.INHERIT,
-    sortOptions = false,
-    usageHelpWidth = 100,
-    exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {"0:success", "1:a refusal or a failed check", "2:wrong usage"},
     subcommands = {
       MeasureCommand.class,
       SimulateCommand.class,
@@ -34,7 +24,7 @@ import picocli.CommandLine.TypeConversionException;
       DemoCommand.class,
       CommandLine.HelpCommand.class,
     })
-public final class Stayput {
+public final class Stayput extends Root {
   private Stayput() {}
 
   public static void main(String[] args) {
@@ -47,7 +37,7 @@ public final class Stayput {
   public static int run(PrintWriter out, PrintWriter err, String... args) {
     Failures failures = new Failures();
     try {
-      return commandLine()
+      return commandLine(args)
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false) // A key may start with @.
@@ -60,8 +50,15 @@ public final class Stayput {
     }
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Stayput()).registerConverter(Layout.class, Stayput::layout);
+  /** Reading a command's options takes time, so only the one that is named is read. */
+  static CommandLine commandLine(String... args) {
+    return Arrays.stream(Stayput.class.getAnnotation(Command.class).subcommands())
+        .filter(type -> type != CommandLine.HelpCommand.class)
+        .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+        .findFirst()
+        .map(type -> new CommandLine(new Root()).addSubcommand(type))
+        .orElseGet(() -> new CommandLine(new Stayput()))
+        .registerConverter(Layout.class, Stayput::layout);
   }
 
   private static Layout layout(String text) {
@@ -69,13 +66,6 @@ public final class Stayput {
       return Layout.parse(text);
     } catch (IllegalArgumentException e) {
       throw new TypeConversionException(e.getMessage());
-    }
-  }
-
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"stayput " + Stayput.class.getPackage().getImplementationVersion()};
     }
   }
 }

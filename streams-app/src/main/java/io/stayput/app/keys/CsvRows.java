@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +60,11 @@ final class CsvRows {
           continue;
         }
         checkWidth(file, header, row);
-        handler.row(line, Arrays.stream(wanted).mapToObj(row::cell).toList());
+        List<String> cells = new ArrayList<>(wanted.length);
+        for (int column : wanted) {
+          cells.add(row.cell(column));
+        }
+        handler.row(line, cells);
       }
     } catch (JsonProcessingException e) {
       throw new KeyFileException(

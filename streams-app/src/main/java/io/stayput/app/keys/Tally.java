@@ -58,6 +58,9 @@ final class Tally {
   }
 
   private long parseWeight(long line, String text) {
+    if (isPlainNumber(text)) {
+      return Long.parseLong(text);
+    }
     if (NUMBER.matcher(text).matches()) {
       BigDecimal number = new BigDecimal(text.replace(',', '.'));
       if (number.stripTrailingZeros().scale() <= 0) {
@@ -71,6 +74,16 @@ final class Tally {
             + text
             + "' is not a plain whole number. Write a count of up to 15 digits, such as 1200,"
             + " with no separators or units.");
+  }
+
+  /** Nearly every weight is, and then needs no regular expression. */
+  private static boolean isPlainNumber(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) < '0' || text.charAt(at) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() <= 15;
   }
 
   KeySample sample() {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.stayput.app.keys.Load;
 import io.stayput.resize.StoreMove;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * What a resize would do to some keys, under each of some layouts.
@@ -25,7 +26,8 @@ public record Forecast(
    *
    * @param movedRecords the traffic of the keys that move
    * @param hottest the keys with the most records; none if all have the same number
-   * @param flows left out of JSON, since a formula has one for nearly every pair of partitions
+   * @param flows worked out only for a report, since a formula has one for nearly every pair of
+   *     partitions
    */
   public record Outcome(
       String layout,
@@ -36,7 +38,7 @@ public record Forecast(
       Load recordsBefore,
       Load recordsAfter,
       List<HotKey> hottest,
-      @JsonIgnore List<StoreMove.Flow> flows) {}
+      @JsonIgnore Supplier<List<StoreMove.Flow>> flows) {}
 
   /** A busy key, with its partition before and after. */
   public record HotKey(String key, long records, int from, int to) {}

@@ -8,11 +8,9 @@ import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.resize.StoreMove;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 
 /**
  * A resize from one partition count to another, to be worked out under each of some layouts.
@@ -71,13 +69,8 @@ public record Simulation(int from, int to, List<Layout> layouts) {
     LongSummaryStatistics records =
         keys.stream().mapToLong(WeightedKey::records).summaryStatistics();
     List<WeightedKey> hottest =
-        keys.stream()
+        WeightedKey.hottest(keys, HOTTEST).stream()
             .filter(key -> key.records() > records.getMin())
-            .sorted(
-                Comparator.comparingLong(WeightedKey::records)
-                    .reversed()
-                    .thenComparing(WeightedKey::key))
-            .limit(HOTTEST)
             .toList();
     return new Forecast(
         source,
@@ -96,7 +89,6 @@ public record Simulation(int from, int to, List<Layout> layouts) {
     long[] keysAfter = new long[to];
     long[] recordsBefore = new long[from];
     long[] recordsAfter = new long[to];
-    Map<Integer, Long> routes = new HashMap<>();
     long movedKeys = 0;
     long movedRecords = 0;
     for (WeightedKey key : keys) {
@@ -106,7 +98,6 @@ public record Simulation(int from, int to, List<Layout> layouts) {
       keysAfter[target]++;
       recordsBefore[source] += key.records();
       recordsAfter[target] += key.records();
-      routes.merge(source * to + target, 1L, Long::sum);
       if (source != target) {
         movedKeys++;
         movedRecords += key.records();
@@ -129,10 +120,24 @@ public record Simulation(int from, int to, List<Layout> layouts) {
                         before.partition(key.key().get()),
                         after.partition(key.key().get())))
             .toList(),
-        routes.entrySet().stream()
-            .map(
-                route ->
-                    new StoreMove.Flow(route.getKey() / to, route.getKey() % to, route.getValue()))
-            .toList());
+        () -> flows(keys, before, after));
+  }
+
+  private List<StoreMove.Flow> flows(List<WeightedKey> keys, Placement before, Placement after) {
+    int[] routes =
+        keys.stream()
+            .map(key -> key.key().get())
+            .mapToInt(key -> before.partition(key) * to + after.partition(key))
+            .sorted()
+            .toArray();
+    List<StoreMove.Flow> flows = new ArrayList<>();
+    int first = 0;
+    for (int next = 1; next <= routes.length; next++) {
+      if (next == routes.length || routes[next] != routes[first]) {
+        flows.add(new StoreMove.Flow(routes[first] / to, routes[first] % to, next - first));
+        first = next;
+      }
+    }
+    return flows;
   }
 }

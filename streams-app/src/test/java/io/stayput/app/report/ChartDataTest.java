@@ -42,7 +42,7 @@ class ChartDataTest {
             .layouts()
             .get(0);
 
-    FlowGrid grid = FlowGrid.of(outcome.flows(), 1_000, 1_001);
+    FlowGrid grid = FlowGrid.of(outcome.flows().get(), 1_000, 1_001);
 
     assertThat(grid.cells()).hasSizeLessThanOrEqualTo(1_600);
     assertThat(grid.cells().stream().mapToLong(FlowGrid.Cell::moved).sum())
