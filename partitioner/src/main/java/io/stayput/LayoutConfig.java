@@ -7,10 +7,13 @@ import static java.util.Objects.requireNonNull;
 import io.stayput.control.RecordedLayout;
 import io.stayput.placement.Layout;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +29,16 @@ public final class LayoutConfig {
   /** By topic name or {@code prefix*}. The catch-all is the empty prefix, and empty is cluster. */
   private final Map<String, Optional<Layout>> layouts;
 
+  private final List<Map.Entry<String, Optional<Layout>>> longestPrefixFirst;
   private final Map<String, Object> options;
 
   private LayoutConfig(Map<String, Optional<Layout>> layouts, Map<String, Object> options) {
     this.layouts = Map.copyOf(layouts);
+    this.longestPrefixFirst =
+        this.layouts.entrySet().stream()
+            .filter(entry -> entry.getKey().endsWith("*"))
+            .sorted(Comparator.comparingInt(entry -> -entry.getKey().length()))
+            .collect(Collectors.toUnmodifiableList());
     this.options = Settings.DEFINITION.parse(options);
   }
 
@@ -89,11 +98,15 @@ public final class LayoutConfig {
   }
 
   private Optional<Layout> setting(String topic) {
-    String name = topic;
-    for (int length = topic.length(); !layouts.containsKey(name) && length >= 0; length--) {
-      name = topic.substring(0, length) + "*";
+    if (layouts.containsKey(topic)) {
+      return layouts.get(topic);
     }
-    return layouts.getOrDefault(name, Optional.of(RecordedLayout.KAFKA_DEFAULT));
+    for (Map.Entry<String, Optional<Layout>> prefix : longestPrefixFirst) {
+      if (topic.regionMatches(0, prefix.getKey(), 0, prefix.getKey().length() - 1)) {
+        return prefix.getValue();
+      }
+    }
+    return Optional.of(RecordedLayout.KAFKA_DEFAULT);
   }
 
   private static String topicsOf(String name) {

@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.ControlView;
 import io.stayput.control.Holdback;
+import io.stayput.control.Placements;
 import io.stayput.control.Signal;
 import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
 import io.stayput.placement.UnreadableKeyException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -25,13 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class OwnershipGuard {
   private final Member member;
   private final Instance instance;
-  private final KeyReader keys;
-  private final Map<Layout, Placement> placements = new HashMap<>();
+  private final Placements placements;
 
   OwnershipGuard(Member member, Instance instance, KeyReader keys) {
     this.member = member;
     this.instance = instance;
-    this.keys = keys;
+    this.placements = new Placements(keys);
   }
 
   /** How many of the records, from the first, may be processed now. */
@@ -58,7 +56,7 @@ final class OwnershipGuard {
     boolean cut = !resize.cut().isEmpty() && !resize.repartitions().contains(topic);
     long end = cut ? resize.cut().getOrDefault(partition, 0L) : Long.MAX_VALUE;
     Layout layout = resize.from(topic) != null ? resize.from(topic) : recorded(topic, view);
-    Placement placement = layout == null ? null : placement(layout, topic);
+    Placement placement = layout == null ? null : placements.of(layout, topic);
     int count = 0;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       if (record.offset() >= end) {
@@ -91,13 +89,8 @@ final class OwnershipGuard {
 
   private boolean isRerouted(ConsumerRecord<byte[], byte[]> record, ControlView view) {
     return view.reroutes(record.topic(), topicId(record.topic())).stream()
-        .anyMatch(reroute -> reroute.covers(record, layout -> placement(layout, record.topic())));
-  }
-
-  private Placement placement(Layout layout, String topic) {
-    return keys.bind(
-        placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow())),
-        topic);
+        .anyMatch(
+            reroute -> reroute.covers(record, layout -> placements.of(layout, record.topic())));
   }
 
   private static boolean isOwned(

@@ -1,5 +1,6 @@
 package io.stayput.resize.audit;
 
+import io.stayput.control.Placements;
 import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
 import io.stayput.placement.Placement;
@@ -7,12 +8,9 @@ import io.stayput.resize.audit.TopicSample.Sighting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,12 +28,12 @@ final class Candidates {
       Layout.formulas().stream().map(Layout::parse).toList();
   private static final Pattern ADOPT = Pattern.compile(" adopt=(\\w+):(\\d+)");
 
-  private final Map<Layout, Placement> placements = new HashMap<>();
-
-  private final UnaryOperator<Placement> binding;
+  private final Placements placements;
+  private final String topic;
 
   Candidates(KeyReader keys, String topic) {
-    this.binding = placement -> keys.bind(placement, topic);
+    this.placements = new Placements(keys);
+    this.topic = topic;
   }
 
   /** The counts below {@code limit} that may have put nothing beyond partition {@code top}. */
@@ -115,8 +113,7 @@ final class Candidates {
   }
 
   Placement placement(Layout layout) {
-    return placements.computeIfAbsent(
-        layout, it -> binding.apply(it.placement(it.partitions().orElseThrow())));
+    return placements.of(layout, topic);
   }
 
   /** The parser knows which algorithms take which options and counts. */

@@ -3,6 +3,7 @@ package io.stayput.resize.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.stayput.control.Cut;
+import io.stayput.control.Placements;
 import io.stayput.control.Reroute;
 import io.stayput.keys.KeyReader;
 import io.stayput.placement.Layout;
@@ -44,14 +45,14 @@ public final class InputCheck {
   private final LogReader reader;
   private final ControlLog control;
   private final KeyReader keys;
-
-  private final Map<Layout, Placement> placements = new ConcurrentHashMap<>();
+  private final Placements placements;
 
   public InputCheck(Topics topics, LogReader reader, ControlLog control, KeyReader keys) {
     this.topics = topics;
     this.reader = reader;
     this.control = control;
     this.keys = keys;
+    this.placements = new Placements(keys);
   }
 
   /** The newest records before {@code ends} that {@code placement} would have put elsewhere. */
@@ -113,9 +114,7 @@ public final class InputCheck {
 
   /** The placement of a layout that has {@code partitions=N}, for the keys of a topic. */
   public Placement placement(Layout layout, String topic) {
-    return keys.bind(
-        placements.computeIfAbsent(layout, it -> it.placement(it.partitions().orElseThrow())),
-        topic);
+    return placements.of(layout, topic);
   }
 
   /** Refuses if {@code placement} cannot read the key of one of the topics' newest records. */
