@@ -21,8 +21,31 @@ public final class StayputInterceptor implements ProducerInterceptor<Object, Obj
 
   private @Nullable Follower follower;
 
-  /** Refuses a producer's settings unless they name this interceptor last. */
+  /**
+   * Refuses a producer's settings unless this interceptor can tell when its records have landed.
+   */
   static void require(Map<String, ?> settings) {
+    requireLast(settings);
+    requireAllAcks(settings);
+  }
+
+  /** A cut is taken at the high watermark, and a record with fewer acks may lie beyond that. */
+  private static void requireAllAcks(Map<String, ?> settings) {
+    Object given = settings.get(ProducerConfig.ACKS_CONFIG);
+    // The default was 1 before Kafka 3.0.
+    Object acks =
+        given != null
+            ? given
+            : ProducerConfig.configDef().defaultValues().get(ProducerConfig.ACKS_CONFIG);
+    if (!List.of("all", "-1").contains(String.valueOf(acks).strip())) {
+      throw new ConfigException(
+          "stayput.layout=cluster needs acks=all, not "
+              + acks
+              + ". Otherwise a record that the old layout placed can appear behind a resize's cut.");
+    }
+  }
+
+  private static void requireLast(Map<String, ?> settings) {
     String name = ProducerConfig.INTERCEPTOR_CLASSES_CONFIG;
     Object value = settings.get(name);
     List<?> all =

@@ -176,6 +176,8 @@ final class PartitionerJarIT {
     config.put(
         "interceptor.classes", List.of(isolated.loadClass(StayputInterceptor.class.getName())));
     config.put("stayput.lease.ms", 120_000);
+    // Not yet the default in 2.8.
+    config.put("acks", "all");
     return config;
   }
 

@@ -39,6 +39,16 @@ class FollowingProducersIT {
   }
 
   @Test
+  void aProducerThatDoesNotWaitForAllReplicasIsRefused() {
+    for (String acks : List.of("0", "1")) {
+      assertThatThrownBy(() -> input.producer(Map.of("acks", acks)))
+          .rootCause()
+          .hasMessageContaining("needs acks=all, not " + acks);
+    }
+    input.producer(Map.of("acks", "-1")).close();
+  }
+
+  @Test
   void aMissingControlTopicIsAnErrorUntilItIsMade() throws Exception {
     try (var producer = input.producer(Map.of())) {
       assertThatThrownBy(() -> producer.send(input.events().get(0)).get())
