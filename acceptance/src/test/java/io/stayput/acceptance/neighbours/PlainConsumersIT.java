@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -26,6 +28,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -211,6 +214,51 @@ class PlainConsumersIT {
       early.awaitThat(() -> early.processed().size() > seen);
 
       assertThat(resize(4).err())
+          .containsSubsequence("time to find the new partitions empty", "Cutting");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void theCutWaitsForSuchAMemberWhileItIsStalledAndInAResumedRunToo() {
+    startTopic();
+    String group = topic + ".stalled";
+    Map<String, Object> config = TestCluster.clientConfig();
+    config.putAll(
+        Map.of("group.id", group, "group.protocol", "consumer", "enable.auto.commit", false));
+    TestCluster.growTopic(topic, 4);
+    try (var member =
+        new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+      member.subscribe(List.of(topic));
+      Runnable readOn =
+          () -> {
+            var records = member.poll(Duration.ofMillis(50));
+            member.commitSync(records.nextOffsets());
+          };
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInSameThread()
+          .until(
+              () -> {
+                readOn.run();
+                return member.committed(member.assignment()).values().stream()
+                    .anyMatch(Objects::nonNull);
+              });
+      load.awaitMore(300);
+
+      // The first run commits the new partition's offset, and the second finds it there.
+      for (int run = 0; run < 2; run++) {
+        CommandRun stalled = command("resize", "--partitions", "4", "--execute", "--timeout", "4s");
+        assertThat(stalled.err())
+            .contains("to read on or to stop: " + group)
+            .doesNotContain("Cutting");
+      }
+      var finished =
+          CompletableFuture.supplyAsync(() -> resize(4), task -> new Thread(task).start());
+      while (!finished.isDone()) {
+        readOn.run();
+      }
+      assertThat(finished.join().err())
           .containsSubsequence("time to find the new partitions empty", "Cutting");
     }
   }

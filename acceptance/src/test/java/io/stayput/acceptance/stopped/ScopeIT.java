@@ -6,6 +6,7 @@ import io.stayput.acceptance.workload.TestApp;
 import io.stayput.acceptance.workload.TopicRecords;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,58 @@ class ScopeIT {
 
     assertThat(TopicRecords.endOffsets(twinTopics)).isEqualTo(before);
     Site.assertHolds(site.app + generated, "murmur2", 5, "a");
+  }
+
+  @Test
+  void asksAboutAStoreThatMayBeARetiredVersionsOwn() {
+    String twin = site.app + "-v2";
+    List<String> twinTopics = List.of(twin + "-seen-changelog", twin + "-again-repartition");
+    site.plant("murmur2", 3);
+    site.plantStore(twinTopics.get(0), "murmur2", 3);
+    site.create(twinTopics.get(1), 3, Map.of());
+    var before = TopicRecords.endOffsets(twinTopics);
+
+    site.assertRefused(site.resizeLine(5), twinTopics.get(0), "--keep-topic '" + twin + "-*'");
+    site.resize(5, "--keep-topic", twin + "-*");
+
+    assertThat(TopicRecords.endOffsets(twinTopics)).isEqualTo(before);
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
+  }
+
+  @Test
+  void asksAboutAStoreThatTheAppHasNotWrittenForDays() {
+    String dormant = site.changelog("blue-seen");
+    site.plant("murmur2", 3).plantStore(site.changelog("hourly-seen"), "murmur2", 3);
+    long now = System.currentTimeMillis();
+    site.commitWith(Site.streamsCommit(now), site.app, site.input);
+    site.create(site.changelog("never-written"), 3, Map.of("cleanup.policy", "compact"));
+    site.create(dormant, 3, Map.of("cleanup.policy", "compact"));
+    long lastWeek = now - Duration.ofDays(7).toMillis();
+    site.send(List.of(new ProducerRecord<>(dormant, null, lastWeek, "key", "a")));
+
+    Site.fails(site.tryResize(5), dormant + " may belong to a retired app");
+    site.resize(5, "--keep-topic", dormant);
+
+    assertThat(site.partitions(dormant)).isEqualTo(3);
+    Site.assertHolds(site.changelog("hourly-seen"), "murmur2", 5, "a");
+  }
+
+  @Test
+  void aTopologyThatOmitsAStoreIsRefusedUnlessThatIsKept() throws IOException {
+    String added = site.changelog("added");
+    site.plant("murmur2", 3).plantStore(added, "murmur2", 3);
+    try (TestApp before = Apps.simple(site)) {
+      String stale = Apps.describe(before, directory);
+
+      site.assertRefused(site.resizeLine(5, "--topology", stale), "omits " + added, "--keep-topic");
+      Site.fails(
+          site.tryResize(5, "--topology", stale, "--keep-topic", site.app + "-*"),
+          "covers " + site.changelog);
+      site.resize(5, "--topology", stale, "--keep-topic", added);
+    }
+
+    Site.assertHolds(added, "murmur2", 3, "a");
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
   }
 
   @Test

@@ -36,11 +36,6 @@ import org.apache.kafka.common.TopicPartition;
 final class Site {
   static final int KEYS = 120;
 
-  /** The metadata of a Streams commit at stream time 1,000. */
-  private static final String STREAMS_COMMIT =
-      Base64.getEncoder()
-          .encodeToString(ByteBuffer.allocate(9).put((byte) 1).putLong(1_000).array());
-
   final String app = TestCluster.uniqueName("site");
   final String input = app + ".in";
   final String control = app + ".control";
@@ -116,7 +111,13 @@ final class Site {
 
   /** Commits the ends of the topics, as a Streams app that has caught up. */
   void commit(String group, String... topics) {
-    commitWith(STREAMS_COMMIT, group, topics);
+    commitWith(streamsCommit(1_000), group, topics);
+  }
+
+  /** The metadata of a Streams commit. */
+  static String streamsCommit(long streamTime) {
+    return Base64.getEncoder()
+        .encodeToString(ByteBuffer.allocate(9).put((byte) 1).putLong(streamTime).array());
   }
 
   void commitWith(String metadata, String group, String... topics) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -29,7 +30,7 @@ public final class Connection implements AutoCloseable {
   private final KeyReader keys;
   private final Admin admin;
   private final Set<AclOperation> clusterRights;
-  private final int brokers;
+  private final Map<String, Integer> partitionCounts = new ConcurrentHashMap<>();
 
   public Connection(Map<String, ?> clientConfig) {
     keys = new KeyReader(clientConfig);
@@ -54,7 +55,6 @@ public final class Connection implements AutoCloseable {
                   .includeAuthorizedOperations(true)
                   .timeoutMs(FIRST_ANSWER_MILLIS));
       clusterRights = Calls.get(cluster.authorizedOperations());
-      brokers = Calls.get(cluster.nodes()).size();
     } catch (RuntimeException e) {
       close();
       if (e instanceof TimeoutException) {
@@ -81,8 +81,9 @@ public final class Connection implements AutoCloseable {
     return admin;
   }
 
-  int brokers() {
-    return brokers;
+  /** Notes a count that the cluster has shown, and returns the highest so far for that topic. */
+  int mostPartitions(String topicId, int count) {
+    return partitionCounts.merge(topicId, count, Math::max);
   }
 
   /** Without this right, listing the groups silently leaves some out. */

@@ -13,50 +13,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.jspecify.annotations.Nullable;
 
 /** The control topic, as the latest record of each key. Not thread-safe. */
 public final class ControlLog implements AutoCloseable {
-  /** Every client reads all of it: small segments keep it short, and none needs a codec for it. */
-  private static final Map<String, String> CONFIG =
-      Map.of(
-          TopicConfig.CLEANUP_POLICY_CONFIG,
-          TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.COMPRESSION_TYPE_CONFIG,
-          "uncompressed",
-          TopicConfig.SEGMENT_MS_CONFIG,
-          "600000");
-
   private static final int FETCH_WAIT_MILLIS = 50;
   private static final Duration READ_LIMIT = Duration.ofMinutes(1);
 
   private final Connection connection;
   private final Topics topics;
   private final String name;
+  private final ControlTopic topic;
   private final Map<String, Long> readAt = new HashMap<>();
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
   private ControlView view = ControlView.EMPTY;
   private final NavigableMap<String, ControlRecord> records = new TreeMap<>();
-  private boolean exists;
 
   public ControlLog(Connection connection, String name) {
     this.connection = connection;
     this.topics = new Topics(connection);
     this.name = name;
+    this.topic = new ControlTopic(connection, name);
   }
 
   public String name() {
@@ -116,50 +99,19 @@ public final class ControlLog implements AutoCloseable {
     return Duration.ofNanos(System.nanoTime() - requireNonNull(readAt.get(key)));
   }
 
+  public ControlTopic topic() {
+    return topic;
+  }
+
   public boolean exists() {
-    Topic topic = exists ? null : topics.find(List.of(name)).get(name);
-    if (topic != null) {
-      TopicSettings settings = requireNonNull(topics.settings(List.of(name)).get(name));
-      if (topic.partitions() != 1 || !settings.compacted() || settings.expires()) {
-        throw new Refusal(
-            "Control topic %s must have one partition and cleanup.policy=compact. Make it so, or"
-                + " name another with --control-topic.",
-            name);
-      }
-      exists = true;
-    }
-    return exists;
+    return topic.exists();
   }
 
   /** Creates the topic unless it exists, or with {@code validateOnly} checks that it could. */
   public void create(boolean validateOnly) {
-    if (exists()) {
-      return;
-    }
-    NewTopic topic =
-        new NewTopic(name, 1, (short) Math.min(3, connection.brokers())).configs(CONFIG);
-    try {
-      Calls.get(
-          connection
-              .admin()
-              .createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(validateOnly))
-              .all());
-    } catch (TopicExistsException raced) {
-      // Another run made it.
-    } catch (ApiException e) {
-      throw new Refusal(
-          "Cannot create control topic %s: %s Have it made with one partition and"
-              + " cleanup.policy=compact, or name another with --control-topic.",
-          name, e.getMessage());
-    }
-    if (!validateOnly) {
-      topics.awaitLeaders(List.of(name), 1);
-      // The rights on a topic only show once it exists.
+    if (!exists()) {
+      topic.create(validateOnly);
       refresh();
-      Set<AclOperation> rights = topics.describe(name).rights();
-      if (rights != null && !rights.containsAll(Set.of(AclOperation.READ, AclOperation.WRITE))) {
-        throw new TopicAuthorizationException("Read and Write on topic " + name + ".");
-      }
     }
   }
 

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.Utils;
 
@@ -94,9 +95,13 @@ public final class GroupLock implements AutoCloseable {
   /** Lets the groups start again, whichever run locked them. */
   public void unlock(Collection<String> groups) {
     close();
-    for (String group : new Groups(connection).locked(groups)) {
-      var lock = new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(NAME)));
-      Calls.get(connection.admin().removeMembersFromConsumerGroup(group, lock).all());
+    var lock = new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(NAME)));
+    for (String group : groups.stream().filter(new Groups(connection)::isLocked).toList()) {
+      try {
+        Calls.get(connection.admin().removeMembersFromConsumerGroup(group, lock).all());
+      } catch (UnknownMemberIdException gone) {
+        // Its session has just ended, or the client repeated a request that had taken effect.
+      }
     }
   }
 

@@ -1,17 +1,17 @@
 package io.stayput.resize.cluster;
 
-import static java.util.Objects.requireNonNull;
-
+import io.stayput.resize.Refusal;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.DescribeConsumerGroupsOptions;
@@ -27,9 +27,10 @@ import org.apache.kafka.common.GroupType;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.errors.ClusterAuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnstableOffsetCommitException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** Asks about consumer groups and Streams apps. */
@@ -46,14 +47,11 @@ public final class Groups {
 
   /** Every group in the cluster that can read topics by offset. */
   public NavigableMap<String, Group> all() {
-    if (!connection.mayDescribeCluster()) {
-      throw new ClusterAuthorizationException(
-          "Describe on the cluster, to find every group that reads a topic.");
-    }
     List<GroupListing> listings =
-        Calls.get(admin.listGroups().all()).stream()
-            .filter(group -> List.of("", "consumer", "streams").contains(group.protocol()))
-            .toList();
+        new GroupListings(connection)
+            .all().stream()
+                .filter(group -> List.of("", "consumer", "streams").contains(group.protocol()))
+                .toList();
     Map<String, ListConsumerGroupOffsetsSpec> specs = new HashMap<>();
     listings.forEach(group -> specs.put(group.groupId(), new ListConsumerGroupOffsetsSpec()));
     NavigableMap<String, Group> groups = new TreeMap<>();
@@ -72,7 +70,7 @@ public final class Groups {
             id,
             group(
                 listing,
-                Calls.get(offsets.partitionsToOffsetAndMetadata(id)),
+                committed(Calls.get(offsets.partitionsToOffsetAndMetadata(id))),
                 consumers.get(id),
                 streams.get(id)));
       } catch (GroupIdNotFoundException gone) {
@@ -119,7 +117,10 @@ public final class Groups {
   }
 
   private static boolean isRunning(GroupListing group) {
-    GroupState state = group.groupState().orElse(GroupState.UNKNOWN);
+    return isOccupied(group.groupState().orElse(GroupState.UNKNOWN));
+  }
+
+  private static boolean isOccupied(GroupState state) {
     return state != GroupState.EMPTY && state != GroupState.DEAD;
   }
 
@@ -129,97 +130,119 @@ public final class Groups {
 
   /** Those of the groups that have members, other than a {@link GroupLock}. */
   public List<String> running(Collection<String> ids) {
-    List<GroupListing> occupied = occupied(ids);
-    List<String> locked = lockedAmong(occupied);
-    return occupied.stream()
-        .map(GroupListing::groupId)
-        .filter(id -> !locked.contains(id))
-        .sorted()
-        .toList();
+    return ids.stream().filter(this::hasMembers).sorted().toList();
   }
 
-  List<String> locked(Collection<String> ids) {
-    return lockedAmong(occupied(ids));
+  private boolean hasMembers(String id) {
+    return consumerGroup(id)
+        .map(group -> isOccupied(group.groupState()) && !GroupLock.isLock(group.members()))
+        .or(() -> streamsGroup(id).map(group -> isOccupied(group.groupState())))
+        .orElse(false);
   }
 
-  private List<GroupListing> occupied(Collection<String> ids) {
-    return Calls.get(admin.listGroups().all()).stream()
-        .filter(group -> isRunning(group) && ids.contains(group.groupId()))
-        .toList();
-  }
-
-  private List<String> lockedAmong(List<GroupListing> groups) {
-    return Calls.get(admin.describeConsumerGroups(running(groups, false)).all()).values().stream()
-        .filter(group -> GroupLock.isLock(group.members()))
-        .map(ConsumerGroupDescription::groupId)
-        .toList();
+  boolean isLocked(String id) {
+    return consumerGroup(id).filter(group -> GroupLock.isLock(group.members())).isPresent();
   }
 
   /** The members of a classic group: for each member id, its client id and host. */
   public Map<String, String> members(String id) {
     Map<String, String> members = new TreeMap<>();
-    Calls.retrying(() -> Calls.get(admin.describeConsumerGroups(List.of(id)).all()))
-        .values()
+    consumerGroup(id).stream()
+        .flatMap(group -> group.members().stream())
         .forEach(
-            group ->
-                group
-                    .members()
-                    .forEach(
-                        member ->
-                            members.put(
-                                member.consumerId(), member.clientId() + " on " + member.host())));
+            member -> members.put(member.consumerId(), member.clientId() + " on " + member.host()));
     return members;
   }
 
-  /** Whether a member may have been given one of the partitions. A rebalance hides who has what. */
-  public boolean mayHaveAny(Group group, Set<TopicPartition> partitions) {
-    if (group.streamsProtocol()) {
-      return group.running();
-    }
-    return Calls.retrying(() -> Calls.get(admin.describeConsumerGroups(List.of(group.id())).all()))
-        .values()
-        .stream()
-        .flatMap(description -> description.members().stream())
-        .map(member -> member.assignment().topicPartitions())
-        .anyMatch(assigned -> assigned.isEmpty() || !Collections.disjoint(assigned, partitions));
-  }
-
-  /** A group's offsets, once those of open transactions are settled. */
-  public Map<TopicPartition, OffsetAndMetadata> offsets(String id) {
-    ListConsumerGroupOffsetsOptions stable =
-        new ListConsumerGroupOffsetsOptions().requireStable(true);
-    return Calls.retrying(
-        () -> {
-          ListConsumerGroupOffsetsResult result = admin.listConsumerGroupOffsets(id, stable);
-          return Calls.get(result.partitionsToOffsetAndMetadata());
-        });
+  /** Each member's partitions. None show in a rebalance, or under the streams protocol. */
+  public List<Set<TopicPartition>> assignments(String id) {
+    return consumerGroup(id)
+        .map(
+            group ->
+                group.members().stream()
+                    .map(member -> member.assignment().topicPartitions())
+                    .toList())
+        .orElseGet(() -> hasMembers(id) ? List.of(Set.of()) : List.of());
   }
 
   /** Whether this client may commit offsets for the group. */
   public boolean mayCommit(Group group) {
-    List<String> id = List.of(group.id());
-    Set<AclOperation> rights =
+    Optional<Set<AclOperation>> rights =
         group.streamsProtocol()
-            ? requireNonNull(
-                    Calls.get(
-                            admin
-                                .describeStreamsGroups(
-                                    id,
-                                    new DescribeStreamsGroupsOptions()
-                                        .includeAuthorizedOperations(true))
-                                .all())
-                        .get(group.id()))
-                .authorizedOperations()
-            : requireNonNull(
-                    Calls.get(
-                            admin
-                                .describeConsumerGroups(
-                                    id,
-                                    new DescribeConsumerGroupsOptions()
-                                        .includeAuthorizedOperations(true))
-                                .all())
-                        .get(group.id()))
-                .authorizedOperations();
-    return rights == null || rights.contains(AclOperation.READ);
+            ? streamsGroup(group.id()).map(StreamsGroupDescription::authorizedOperations)
+            : consumerGroup(group.id()).map(ConsumerGroupDescription::authorizedOperations);
+    return rights.map(granted -> granted.contains(AclOperation.READ)).orElse(true);
+  }
+
+  /** Unlike a listing, this waits for the group's own coordinator. */
+  private Optional<ConsumerGroupDescription> consumerGroup(String id) {
+    var options = new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true);
+    return described(() -> admin.describeConsumerGroups(List.of(id), options).all());
+  }
+
+  private Optional<StreamsGroupDescription> streamsGroup(String id) {
+    var options = new DescribeStreamsGroupsOptions().includeAuthorizedOperations(true);
+    try {
+      return described(() -> admin.describeStreamsGroups(List.of(id), options).all());
+    } catch (UnsupportedVersionException brokerHasNoSuchGroups) {
+      return Optional.empty();
+    }
+  }
+
+  private static <T> Optional<T> described(Supplier<KafkaFuture<Map<String, T>>> call) {
+    try {
+      return Calls.retrying(() -> Calls.get(call.get())).values().stream().findFirst();
+    } catch (GroupIdNotFoundException goneOrOfAnotherType) {
+      return Optional.empty();
+    }
+  }
+
+  /** A group's offsets, once those of open transactions are settled. */
+  public Map<TopicPartition, OffsetAndMetadata> offsets(String id) {
+    return settled(id, new ListConsumerGroupOffsetsSpec());
+  }
+
+  /** As {@link #offsets(String)}, which cannot see a partition's very first commit coming. */
+  public Map<TopicPartition, OffsetAndMetadata> offsets(
+      String id, Collection<TopicPartition> partitions) {
+    return settled(id, new ListConsumerGroupOffsetsSpec().topicPartitions(partitions));
+  }
+
+  /** Asked for stable offsets, Kafka's client does not wait: it leaves the pending ones out. */
+  private Map<TopicPartition, OffsetAndMetadata> settled(
+      String id, ListConsumerGroupOffsetsSpec spec) {
+    Map<TopicPartition, OffsetAndMetadata> settled = new HashMap<>();
+    try {
+      return Calls.retrying(
+          () -> {
+            var all = fetch(id, spec, false);
+            settled.putAll(Calls.get(fetch(id, spec, true)));
+            if (!settled.keySet().containsAll(Calls.get(all).keySet())) {
+              throw new UnstableOffsetCommitException(id);
+            }
+            return committed(settled);
+          });
+    } catch (UnstableOffsetCommitException e) {
+      throw new Refusal(
+          "Group %s has offsets in a transaction that is still open. The broker ends it after its"
+              + " producer's transaction.timeout.ms. Then run the same command again.",
+          id);
+    }
+  }
+
+  private KafkaFuture<Map<TopicPartition, OffsetAndMetadata>> fetch(
+      String id, ListConsumerGroupOffsetsSpec spec, boolean stable) {
+    return admin
+        .listConsumerGroupOffsets(
+            Map.of(id, spec), new ListConsumerGroupOffsetsOptions().requireStable(stable))
+        .partitionsToOffsetAndMetadata(id);
+  }
+
+  /** Kafka's client gives null for a partition without an offset. */
+  private static Map<TopicPartition, OffsetAndMetadata> committed(
+      Map<TopicPartition, OffsetAndMetadata> fetched) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(fetched);
+    offsets.values().removeIf(Objects::isNull);
+    return offsets;
   }
 }

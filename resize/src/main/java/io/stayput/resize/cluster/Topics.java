@@ -10,28 +10,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks about topics and grows them. */
 public final class Topics {
+  private final Connection connection;
   private final Admin admin;
 
   public Topics(Connection connection) {
+    this.connection = connection;
     this.admin = connection.admin();
   }
 
@@ -39,8 +42,22 @@ public final class Topics {
     return new TreeSet<>(Calls.get(admin.listTopics().names()));
   }
 
-  /** Describes those of the topics that exist. */
+  /** Describes those of the topics that exist, never with fewer partitions than before. */
   public NavigableMap<String, Topic> find(Collection<String> names) {
+    return Calls.retrying(
+        () -> {
+          NavigableMap<String, Topic> found = askAnyBroker(names);
+          for (Topic topic : found.values()) {
+            if (topic.partitions() < connection.mostPartitions(topic.id(), topic.partitions())) {
+              throw new UnknownTopicOrPartitionException(
+                  "A broker has not heard of the new partitions of " + topic.name() + ".");
+            }
+          }
+          return found;
+        });
+  }
+
+  private NavigableMap<String, Topic> askAnyBroker(Collection<String> names) {
     NavigableMap<String, Topic> found = new TreeMap<>();
     admin
         .describeTopics(names, new DescribeTopicsOptions().includeAuthorizedOperations(true))
@@ -81,24 +98,28 @@ public final class Topics {
   }
 
   public Map<String, TopicSettings> settings(Collection<String> names) {
+    Map<String, TopicSettings> settings = new HashMap<>();
+    configs(names).forEach((name, config) -> settings.put(name, TopicSettings.of(config)));
+    return settings;
+  }
+
+  Map<String, Config> configs(Collection<String> names) {
     List<ConfigResource> resources =
         names.stream().map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name)).toList();
-    Map<String, TopicSettings> settings = new HashMap<>();
-    Calls.retrying(
+    Map<String, Config> configs = new HashMap<>();
+    return Calls.retrying(
         () -> {
           admin
               .describeConfigs(resources)
               .values()
-              .forEach(
-                  (topic, config) -> settings.put(topic.name(), settings(topic.name(), config)));
-          return settings;
+              .forEach((topic, config) -> configs.put(topic.name(), config(topic.name(), config)));
+          return configs;
         });
-    return settings;
   }
 
-  private static TopicSettings settings(String name, Future<Config> config) {
+  private static Config config(String name, Future<Config> config) {
     try {
-      return TopicSettings.of(Calls.get(config));
+      return Calls.get(config);
     } catch (TopicAuthorizationException e) {
       throw new TopicAuthorizationException("DescribeConfigs on topic " + name + ".");
     }
@@ -117,6 +138,22 @@ public final class Topics {
     return offsets(partitions(names), OffsetSpec.earliest());
   }
 
+  /**
+   * Those of the topics that have had records, but hold none of this epoch millisecond or later.
+   */
+  public Set<String> silentSince(Collection<String> names, long time) {
+    Set<String> silent = withOffset(endOffsets(names), 1);
+    silent.removeAll(withOffset(offsets(partitions(silent), OffsetSpec.forTimestamp(time)), 0));
+    return silent;
+  }
+
+  private static Set<String> withOffset(Map<TopicPartition, Long> offsets, long atLeast) {
+    return offsets.entrySet().stream()
+        .filter(offset -> offset.getValue() >= atLeast)
+        .map(offset -> offset.getKey().topic())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
   private List<TopicPartition> partitions(Collection<String> names) {
     return describe(names).values().stream()
         .flatMap(topic -> topic.topicPartitions().stream())
@@ -130,23 +167,38 @@ public final class Topics {
     Map<TopicPartition, Long> offsets =
         new TreeMap<>(
             Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition));
-    Calls.retrying(() -> Calls.get(admin.listOffsets(request).all()))
-        .forEach((partition, info) -> offsets.put(partition, info.offset()));
+    Calls.retrying(
+        () -> {
+          ListOffsetsResult result = admin.listOffsets(request);
+          request.keySet().forEach(at -> offsets.put(at, offset(at, result)));
+          return offsets;
+        });
     return offsets;
+  }
+
+  private static long offset(TopicPartition partition, ListOffsetsResult result) {
+    try {
+      return Calls.get(result.partitionResult(partition)).offset();
+    } catch (TimeoutException e) {
+      throw new Refusal(
+          "No leader answers for %s, or for a partition beside it. 'kafka-topics --describe"
+              + " --unavailable-partitions' names them. Once they are back, run the same command again.",
+          partition);
+    }
   }
 
   /** Refuses unless the cluster would grow these topics to {@code count} partitions. */
   public void checkGrowth(Collection<String> names, int count) {
-    createPartitions(names, count, true);
+    new PartitionCreator(admin, this, true).create(names, count);
   }
 
   /** Returns once each topic has at least {@code count} partitions whose leaders answer. */
   public void grow(Collection<String> names, int count) {
-    createPartitions(names, count, false);
+    new PartitionCreator(admin, this, false).create(names, count);
     awaitLeaders(names, count);
   }
 
-  void awaitLeaders(Collection<String> names, int count) {
+  private void awaitLeaders(Collection<String> names, int count) {
     Calls.retrying(
         () -> {
           Collection<Topic> found = find(names).values();
@@ -157,29 +209,5 @@ public final class Topics {
           }
           return endOffsets(names);
         });
-  }
-
-  private void createPartitions(Collection<String> names, int count, boolean validateOnly) {
-    Map<String, NewPartitions> request = new TreeMap<>();
-    describe(names).values().stream()
-        .filter(topic -> topic.partitions() < count)
-        .forEach(topic -> request.put(topic.name(), NewPartitions.increaseTo(count)));
-    admin
-        .createPartitions(request, new CreatePartitionsOptions().validateOnly(validateOnly))
-        .values()
-        .forEach(
-            (name, future) -> {
-              try {
-                Calls.get(future);
-              } catch (ApiException e) {
-                // A retried request, or someone else, may have grown it meanwhile.
-                if (describe(name).partitions() < count) {
-                  throw new Refusal(
-                      "The cluster will not grow %s to %d partitions: %s Clear that up and run the"
-                          + " same command again.",
-                      name, count, e.getMessage());
-                }
-              }
-            });
   }
 }

@@ -1,18 +1,16 @@
 package io.stayput.resize.engine;
 
 import io.stayput.resize.ResizeRequest;
-import io.stayput.resize.cluster.Calls;
 import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Names;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.plan.OtherReader;
-import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -21,9 +19,6 @@ import org.apache.kafka.common.TopicPartition;
  * partitions.
  */
 record InputGrowth(Session session, ResizeRequest request, Run run, List<OtherReader> readers) {
-  /** How long a member gets to look up the end of a partition that it has just been given. */
-  private static final Duration LOOK_UP = Duration.ofSeconds(5);
-
   void grow(List<String> inputs) {
     int count = request.partitions();
     if (request.externalGrow()) {
@@ -45,38 +40,44 @@ record InputGrowth(Session session, ResizeRequest request, Run run, List<OtherRe
    */
   private void protectReaders(List<String> inputs) {
     Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets = new TreeMap<>();
+    Map<String, Set<TopicPartition>> added = new TreeMap<>();
     for (OtherReader reader : readers) {
-      if (reader.unprotected() == null) {
-        Set<TopicPartition> committed = session.groups().offsets(reader.group().id()).keySet();
-        Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
-        inputs.stream()
-            .filter(reader.group().topics()::contains)
-            .flatMap(
-                input ->
-                    IntStream.range(
-                            run.journal().scope().layout().fromCount(), request.partitions())
-                        .mapToObj(number -> new TopicPartition(input, number)))
-            .filter(partition -> !committed.contains(partition))
-            .forEach(partition -> starts.put(partition, new OffsetAndMetadata(0)));
-        offsets.put(reader.group().id(), starts);
+      Group group = reader.group();
+      Map<TopicPartition, OffsetAndMetadata> starts = starts(group, inputs);
+      if (reader.unprotected() == null && !starts.isEmpty()) {
+        var committed = session.groups().offsets(group.id(), starts.keySet());
+        // An offset of 0 may be from a run that ended before it had waited.
+        Set<TopicPartition> unread = new HashSet<>(starts.keySet());
+        committed.forEach(
+            (partition, commit) -> {
+              starts.remove(partition);
+              if (commit.offset() > 0) {
+                unread.remove(partition);
+              }
+            });
+        offsets.put(group.id(), starts);
+        if (!unread.isEmpty()) {
+          added.put(group.id(), unread);
+        }
       }
     }
     if (!offsets.isEmpty()) {
       run.writer().commit(List.of(), offsets);
     }
-    // A member that came before the commit goes by "latest", which is harmless only until the cut.
-    if (run.journal().live()
-        && readers.stream()
-            .map(OtherReader::group)
-            .anyMatch(group -> mayHaveMissed(group, offsets))) {
-      run.step("Giving running groups time to find the new partitions empty", 0);
-      Calls.sleep(LOOK_UP);
+    // Otherwise the producers run on, and fill the new partitions whenever they notice them.
+    if (run.journal().live() || !run.journal().scope().sources().isEmpty()) {
+      new LateLookUps(session, run, added).await();
     }
   }
 
-  private boolean mayHaveMissed(
-      Group group, Map<String, Map<TopicPartition, OffsetAndMetadata>> committed) {
-    Set<TopicPartition> added = committed.getOrDefault(group.id(), Map.of()).keySet();
-    return !added.isEmpty() && session.groups().mayHaveAny(group, added);
+  private Map<TopicPartition, OffsetAndMetadata> starts(Group group, List<String> inputs) {
+    Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
+    int first = run.journal().scope().layout().fromCount();
+    for (String input : inputs.stream().filter(group.topics()::contains).toList()) {
+      for (int number = first; number < request.partitions(); number++) {
+        starts.put(new TopicPartition(input, number), new OffsetAndMetadata(0));
+      }
+    }
+    return starts;
   }
 }

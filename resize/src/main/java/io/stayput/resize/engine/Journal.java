@@ -44,6 +44,11 @@ record Journal(
     Map<String, Long> commits) {
   static final String KEY = "journal";
 
+  private static final int NOTE_BYTES = 400;
+
+  /** As in {@code 9999@999999999999,}. */
+  private static final int OFFSET_BYTES = 18;
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
@@ -76,6 +81,18 @@ record Journal(
 
   ControlRecord toRecord() {
     return new ControlRecord(KEY, Map.of("json", JSON.valueToTree(this).toString()));
+  }
+
+  /** An upper bound for any one control record of this resize. */
+  long largestRecordBytes() {
+    long layoutsAndNames = toRecord().toProducerRecord(KEY).value().length;
+    long before = scope.layout().fromCount();
+    long most = Math.max(before, scope.layout().toCount());
+    long cut = most * scope.inputs().size();
+    long warmUp = (most - before) * scope.stores().size();
+    long drain = cut + most * scope.allRepartitions().size();
+    long offsets = live ? cut + Math.max(warmUp, drain) : most;
+    return 2 * layoutsAndNames + (long) NOTE_BYTES * scope.stores().size() + OFFSET_BYTES * offsets;
   }
 
   Journal in(Phase next) {

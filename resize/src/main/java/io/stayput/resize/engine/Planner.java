@@ -18,6 +18,7 @@ import io.stayput.resize.plan.Advice;
 import io.stayput.resize.plan.Application;
 import io.stayput.resize.plan.FinalResults;
 import io.stayput.resize.plan.OtherReader;
+import io.stayput.resize.plan.Ownership;
 import io.stayput.resize.plan.Permissions;
 import io.stayput.resize.plan.Scope;
 import io.stayput.resize.plan.Scoper;
@@ -33,6 +34,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Makes every check that can refuse a resize. It changes nothing. */
 final class Planner {
@@ -56,6 +58,10 @@ final class Planner {
     request.applications().forEach(permissions::checkVisible);
     NavigableMap<String, Group> groups = session.groups().all();
     NavigableSet<String> names = topics.names();
+    boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
+    if (resumed) {
+      request.applications().forEach(id -> refuseIfExpired(id, groups.get(id)));
+    }
     List<Application> apps =
         request.applications().stream()
             .map(id -> Application.find(id, groups, names, request.hints()))
@@ -64,11 +70,14 @@ final class Planner {
     request.topics().forEach(neighbours::refuseIfInternal);
     List<OtherReader> readers = neighbours.otherReaders();
 
-    boolean resumed = last.filter(journal -> !journal.finished()).isPresent();
     Journal journal =
         resumed ? last.orElseThrow().withKinds(apps, request.hints()) : begin(last, apps);
     Scope scope = journal.scope();
     permissions.check(scope, apps, session.control(), request.externalGrow());
+    if (!resumed) {
+      apps.forEach(new Ownership(topics, scope, request.hints())::check);
+      session.control().topic().checkFitsResize(journal.largestRecordBytes());
+    }
     topics.checkGrowth(
         request.externalGrow() ? scope.internalTopics() : scope.resizedTopics(),
         scope.layout().toCount());
@@ -137,6 +146,18 @@ final class Planner {
     }
     return new Survey(
         journal, resumed, changelogs, records, readers, plan(journal, moves, apps, readers));
+  }
+
+  /** The usual advice, to run the app, cannot work while its topics' counts differ. */
+  private static void refuseIfExpired(String id, @Nullable Group group) {
+    if (group == null || (!group.running() && group.offsets().isEmpty())) {
+      throw new Refusal(
+          "The offsets of %s have expired or were deleted while this resize was unfinished. Do not"
+              + " start it. Set them again with 'kafka-consumer-groups --group %1$s --reset-offsets',"
+              + " for each input and repartition topic: --to-latest is right for one that nothing has"
+              + " written since the app caught up. Then run the same command again.",
+          id);
+    }
   }
 
   private static StoreMove measure(StoreMover mover, boolean resumed) {

@@ -1,5 +1,7 @@
 package io.stayput.resize.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.stayput.control.ControlRecord;
 import io.stayput.control.Signal;
 import io.stayput.resize.ResizeRequest;
@@ -109,7 +111,7 @@ final class StoppedResize {
         session.topics().describe(scope.inputs()).values().stream()
             .map(topic -> release.cut(topic, cut, exactAfter))
             .toList();
-    run.record(run.journal().in(Phase.RELEASE), cuts, pastMovedRecords(tables, ends));
+    run.record(run.journal().in(Phase.RELEASE), cuts, upToTheCut(tables, ends));
     return moves;
   }
 
@@ -118,30 +120,35 @@ final class StoppedResize {
   }
 
   /**
-   * Copies and tombstones are no news to the apps, and a source table restores up to its offset.
+   * Copies and tombstones are no news to the apps, and a source table restores up to its offset. An
+   * app that reads uncommitted would meet aborted records without their keys' state.
    */
-  private Map<String, Map<TopicPartition, OffsetAndMetadata>> pastMovedRecords(
+  private Map<String, Map<TopicPartition, OffsetAndMetadata>> upToTheCut(
       List<String> tables, Map<TopicPartition, Long> ends) {
     Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets = new TreeMap<>();
-    scope
-        .sources()
-        .forEach(
-            (app, sources) -> {
-              Map<TopicPartition, OffsetAndMetadata> old =
-                  tables.isEmpty() ? Map.of() : session.groups().offsets(app);
-              Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
-              ends.forEach(
-                  (partition, end) -> {
-                    if (tables.contains(partition.topic()) && sources.contains(partition.topic())) {
-                      OffsetAndMetadata commit = old.get(partition);
-                      next.put(
-                          partition,
-                          new OffsetAndMetadata(end, commit == null ? "" : commit.metadata()));
-                    }
-                  });
-              offsets.put(app, next);
-            });
+    scope.sources().keySet().forEach(app -> offsets.put(app, upToTheCut(app, tables, ends)));
     return offsets;
+  }
+
+  private Map<TopicPartition, OffsetAndMetadata> upToTheCut(
+      String app, List<String> tables, Map<TopicPartition, Long> ends) {
+    List<String> sources = requireNonNull(scope.sources().get(app));
+    Map<TopicPartition, OffsetAndMetadata> old = session.groups().offsets(app);
+    Map<TopicPartition, Long> others = new HashMap<>();
+    Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+    ends.forEach(
+        (partition, end) -> {
+          OffsetAndMetadata commit = old.getOrDefault(partition, new OffsetAndMetadata(0));
+          boolean moved = tables.contains(partition.topic());
+          if (sources.contains(partition.topic()) && (moved || commit.offset() < end)) {
+            next.put(partition, new OffsetAndMetadata(end, commit.metadata()));
+            if (!moved) {
+              others.put(partition, end);
+            }
+          }
+        });
+    session.inputs().lagging(old, others).forEach(next::remove);
+    return next;
   }
 
   private void growInputs(List<String> inputs) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs the topics that it reads and does not own
  * @param lookalikes internal topics that start with its id but are not its own
+ * @param omitted the lookalikes that nothing but the topology rules out
  * @param topology empty unless the user gave it
  */
 public record Application(
@@ -31,9 +32,10 @@ public record Application(
     NavigableSet<String> repartitions,
     NavigableSet<String> changelogs,
     NavigableSet<String> lookalikes,
+    NavigableSet<String> omitted,
     List<Subtopology> topology) {
   /** Streams puts a name that it has made up straight after the application id. */
-  private static final Pattern GENERATED =
+  static final Pattern GENERATED =
       Pattern.compile("(.+?)-(?:KSTREAM|KTABLE|COGROUPKSTREAM)-[A-Z-]+-\\d{10}-.+");
 
   /** Finds the app among the cluster's groups and topics. */
@@ -59,13 +61,30 @@ public record Application(
 
     Application app =
         new Application(
-            group, new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), topology);
+            group,
+            new TreeSet<>(),
+            new TreeSet<>(),
+            new TreeSet<>(),
+            new TreeSet<>(),
+            new TreeSet<>(),
+            topology);
     Set<String> prefixed = topics.subSet(id + "-", id + "-" + Character.MAX_VALUE);
     Set<String> otherApps = longerIds(id, prefixed);
     for (String topic : prefixed) {
       if (isChangelog(topic) || isRepartition(topic)) {
+        boolean named = owns(group, topic, groups, otherApps);
+        boolean disowned = hints.disowns(topic);
         boolean own =
-            description == null ? owns(group, topic, groups, otherApps) : described.contains(topic);
+            description == null
+                ? named && (!disowned || group.topics().contains(topic))
+                : described.contains(topic);
+        if (own && disowned) {
+          throw new Refusal(
+              "--keep-topic covers %s, which %s uses. Leave that topic out.", topic, id);
+        }
+        if (!own && named && !disowned && !hints.keptTopics().contains(topic)) {
+          app.omitted.add(topic);
+        }
         (!own ? app.lookalikes : isChangelog(topic) ? app.changelogs : app.repartitions).add(topic);
       }
     }

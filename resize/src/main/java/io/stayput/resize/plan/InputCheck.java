@@ -38,8 +38,10 @@ public final class InputCheck {
   /** Offsets read at the end of each partition. Changelogs, in contrast, are checked whole. */
   private static final int SAMPLE = 200;
 
-  /** More offsets than this cannot all be transaction markers. */
-  private static final int MARKERS_AT_MOST = 1_000;
+  /**
+   * Offsets read at first in search of a record. Markers and aborted records can fill any number.
+   */
+  private static final int FIRST_LOOK = 1_000;
 
   private final Topics topics;
   private final LogReader reader;
@@ -136,22 +138,22 @@ public final class InputCheck {
     return first.get();
   }
 
-  /** Some of the records that an app has yet to process. Transaction markers do not count. */
+  /** Where an app has records to process. Transaction markers and aborted records do not count. */
   public List<TopicPartition> lagging(
       Map<TopicPartition, OffsetAndMetadata> commits, Map<TopicPartition, Long> ends) {
     Set<TopicPartition> lagging = ConcurrentHashMap.newKeySet();
-    List<LogReader.Range> ranges = new ArrayList<>();
-    positions(commits, ends)
-        .forEach(
-            (partition, position) -> {
-              long end = requireNonNull(ends.get(partition));
-              if (end - position > MARKERS_AT_MOST && !hasReroutes(partition.topic())) {
-                lagging.add(partition);
-              } else {
-                ranges.add(range(partition, position, end, record -> lagging.add(partition)));
-              }
-            });
-    reader.read(ranges, Progress.NONE);
+    Map<TopicPartition, Long> unread = positions(commits, ends);
+    for (long look = FIRST_LOOK; !unread.isEmpty(); look *= 2) {
+      List<LogReader.Range> ranges = new ArrayList<>();
+      for (Map.Entry<TopicPartition, Long> next : unread.entrySet()) {
+        TopicPartition partition = next.getKey();
+        long stop = Math.min(next.getValue() + look, requireNonNull(ends.get(partition)));
+        ranges.add(range(partition, next.setValue(stop), stop, record -> lagging.add(partition)));
+      }
+      reader.read(ranges, Progress.NONE);
+      unread.entrySet().removeAll(ends.entrySet());
+      unread.keySet().removeAll(lagging);
+    }
     return ends.keySet().stream().filter(lagging::contains).toList();
   }
 
@@ -192,7 +194,7 @@ public final class InputCheck {
     Set<String> farBehind = new HashSet<>();
     positions.forEach(
         (partition, position) -> {
-          if (requireNonNull(ends.get(partition)) - position > MARKERS_AT_MOST) {
+          if (requireNonNull(ends.get(partition)) - position > FIRST_LOOK) {
             farBehind.add(partition.topic());
           }
         });

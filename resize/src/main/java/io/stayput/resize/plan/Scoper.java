@@ -207,9 +207,11 @@ public final class Scoper {
       }
     }
     for (String kept : hints.keptTopics()) {
-      if (apps.stream().noneMatch(app -> app.repartitions().contains(kept))) {
+      if (apps.stream()
+          .flatMap(app -> Stream.concat(app.repartitions().stream(), app.lookalikes().stream()))
+          .noneMatch(topic -> Hints.covers(kept, topic))) {
         throw new Refusal(
-            "--keep-topic names %s, which is no repartition topic of the apps given. Give its full name.",
+            "--keep-topic names %s, which is no internal topic of the apps given. Give its full name.",
             kept);
       }
     }

@@ -52,7 +52,8 @@ final class ResizeCommand implements Runnable {
   @Option(
       names = "--keep-topic",
       paramLabel = "TOPIC",
-      description = "A repartition topic whose count the app's code fixes. Repeatable.")
+      description =
+          "A repartition topic whose count the app's code fixes, or a topic or PREFIX* that only looks like the app's. Repeatable.")
   private Set<String> keptTopics = new HashSet<>();
 
   @Option(names = "--move-records", description = "Also move the live records of compacted topics.")
