@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Progress;
@@ -15,10 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,7 +53,7 @@ class InterruptionIT {
             () ->
                 site.resize(
                     site.request(5),
-                    halfway(
+                    Site.halfway(
                         step,
                         () -> {
                           throw new Site.Crash();
@@ -111,7 +107,7 @@ class InterruptionIT {
   void aSecondRunOfTheSameResizeTakesOverAndTheFirstWritesNoMore() {
     site.plant("murmur2", 3);
     Progress rival =
-        halfway(
+        Site.halfway(
             "Copying",
             () -> {
               site.resize(5);
@@ -130,7 +126,7 @@ class InterruptionIT {
 
     site.resize(
         site.request(5),
-        halfway(
+        Site.halfway(
             "Copying",
             () -> {
               Site.fails(
@@ -150,7 +146,7 @@ class InterruptionIT {
     assertThatThrownBy(
             () ->
                 site.resize(
-                    site.request(7), halfway("Reading the changelogs", () -> site.resize(5))))
+                    site.request(7), Site.halfway("Reading the changelogs", () -> site.resize(5))))
         .isInstanceOf(Refusal.class);
 
     assertThat(site.partitions(site.changelog)).isEqualTo(5);
@@ -164,18 +160,18 @@ class InterruptionIT {
             () ->
                 site.resize(
                     request,
-                    halfway(
+                    Site.halfway(
                         "Tombstoning",
                         () -> {
                           throw new Site.Crash();
                         })))
         .isInstanceOf(Site.Crash.class);
 
-    setTombstoneLife("0");
+    site.configure(site.changelog, "delete.retention.ms", "0");
     Site.fails(site.tryResize(3), "Raise its delete.retention.ms");
     awaitOldPartitions(
         old -> old.size() < Site.KEYS && old.stream().allMatch(record -> record.value() != null));
-    setTombstoneLife("86400000");
+    site.configure(site.changelog, "delete.retention.ms", "86400000");
 
     site.resize(3, "--layout", "jump");
     Site.assertHolds(site.changelog, "jump", 3, "a");
@@ -216,50 +212,10 @@ class InterruptionIT {
             });
   }
 
-  private void setTombstoneLife(String millis) {
-    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, site.changelog);
-    ConfigEntry entry = new ConfigEntry("delete.retention.ms", millis);
-    Site.join(
-        TestCluster.admin()
-            .incrementalAlterConfigs(
-                Map.of(topic, List.of(new AlterConfigOp(entry, AlterConfigOp.OpType.SET))))
-            .all());
-    await()
-        .until(
-            () ->
-                Site.join(TestCluster.admin().describeConfigs(List.of(topic)).all())
-                    .get(topic)
-                    .get(entry.name())
-                    .value()
-                    .equals(millis));
-  }
-
   static void assertFinishes(Site site) {
     site.resize(5);
     Site.assertHolds(site.changelog, "murmur2", 5, "a");
     assertThat(site.partitions(site.input)).isEqualTo(5);
     assertThat(site.offsets(site.app)).hasSize(5);
-  }
-
-  /** Runs {@code action} once, when half of the step is done. */
-  private static Progress halfway(String step, Runnable action) {
-    return new Progress() {
-      private long left;
-
-      @Override
-      public synchronized void step(String description, long total) {
-        left = description.startsWith(step) ? total / 2 : 0;
-      }
-
-      @Override
-      public synchronized void advance(long amount) {
-        if (left > 0) {
-          left -= amount;
-          if (left <= 0) {
-            action.run();
-          }
-        }
-      }
-    };
   }
 }

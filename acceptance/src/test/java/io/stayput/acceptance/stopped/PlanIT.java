@@ -2,11 +2,9 @@ package io.stayput.acceptance.stopped;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.stayput.acceptance.CommandRun;
-import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.TestApp;
 import io.stayput.resize.Progress;
 import java.io.IOException;
@@ -15,9 +13,6 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.Test;
@@ -66,28 +61,6 @@ class PlanIT {
       app.awaitCaughtUp();
       site.assertRefused(site.resizeLine(3), site.app + " is running", "Stop the writers");
     }
-  }
-
-  @Test
-  void refusesCopiesThatTheBrokerWouldFindTooOld() {
-    site.plant("murmur2", 3);
-    var limit = new ConfigEntry("message.timestamp.before.max.ms", "1");
-    var topic = new ConfigResource(ConfigResource.Type.TOPIC, site.changelog);
-    Site.join(
-        TestCluster.admin()
-            .incrementalAlterConfigs(
-                Map.of(topic, List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
-            .all());
-    await()
-        .until(
-            () ->
-                Site.join(TestCluster.admin().describeConfigs(List.of(topic)).all())
-                    .get(topic)
-                    .get(limit.name())
-                    .value()
-                    .equals("1"));
-
-    site.assertRefused(site.resizeLine(5), site.changelog + " would reject the copy", limit.name());
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.stayput.acceptance.stopped;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.stayput.acceptance.CommandRun;
@@ -14,6 +15,7 @@ import io.stayput.resize.Progress;
 import io.stayput.resize.ResizeRequest;
 import io.stayput.resize.engine.Engine;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -26,11 +28,14 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 
 /** One test's input, app and control topic, whose names all start with its id. */
 final class Site {
@@ -71,6 +76,22 @@ final class Site {
 
   void create(String topic, int partitions, Map<String, String> config) {
     new Topics(admin).create(topic, partitions, config);
+  }
+
+  /** Changes a topic's setting, and returns once the broker has it. */
+  void configure(String topic, String name, String value) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    AlterConfigOp set = new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);
+    join(admin.incrementalAlterConfigs(Map.of(resource, List.of(set))).all());
+    await()
+        .pollInterval(Duration.ofMillis(20))
+        .until(
+            () ->
+                join(admin.describeConfigs(List.of(resource)).all())
+                    .get(resource)
+                    .get(name)
+                    .value(),
+            value::equals);
   }
 
   String changelog(String store) {
@@ -262,7 +283,11 @@ final class Site {
 
   /** Resizes in this thread, so that {@code progress} can interfere at a chosen moment. */
   void resize(ResizeRequest request, Progress progress) {
-    try (Engine engine = Engine.connect(client, control, progress)) {
+    resize(client, request, progress);
+  }
+
+  void resize(Map<String, Object> settings, ResizeRequest request, Progress progress) {
+    try (Engine engine = Engine.connect(settings, control, progress)) {
       engine.resize(request);
     }
   }
@@ -273,6 +298,28 @@ final class Site {
     return (description, total) -> {
       if (description.startsWith(step) && !done.getAndSet(true)) {
         action.run();
+      }
+    };
+  }
+
+  /** Runs {@code action} once, when half of the step is done. */
+  static Progress halfway(String step, Runnable action) {
+    return new Progress() {
+      private long left;
+
+      @Override
+      public synchronized void step(String description, long total) {
+        left = description.startsWith(step) ? total / 2 : 0;
+      }
+
+      @Override
+      public synchronized void advance(long amount) {
+        if (left > 0) {
+          left -= amount;
+          if (left <= 0) {
+            action.run();
+          }
+        }
       }
     };
   }

@@ -42,6 +42,7 @@ public final class Connection implements AutoCloseable {
             "group.protocol",
             "interceptor.classes",
             "partitioner.class",
+            "retries",
             "transactional.id")
         .forEach(settings::remove);
     settings.putIfAbsent(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 10);
@@ -92,6 +93,11 @@ public final class Connection implements AutoCloseable {
   }
 
   KafkaConsumer<byte[], byte[]> consumer(IsolationLevel isolation, int fetchWaitMillis) {
+    return consumer(isolation, fetchWaitMillis, "earliest");
+  }
+
+  KafkaConsumer<byte[], byte[]> consumer(
+      IsolationLevel isolation, int fetchWaitMillis, String offsetReset) {
     Map<String, Object> config = new HashMap<>(settings);
     config.putIfAbsent(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 1 << 20);
     config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
@@ -100,21 +106,29 @@ public final class Connection implements AutoCloseable {
     config.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 1);
     config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, fetchWaitMillis);
     config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
-    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, offsetReset);
     config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
+  /** How writes are compressed. A record that only fits its topic compressed must fit again. */
+  public String codec() {
+    return settings.getOrDefault(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd").toString().trim();
+  }
+
   KafkaProducer<byte[], byte[]> producer(String transactionalId, Duration transactionTimeout) {
     Map<String, Object> config = new HashMap<>(settings);
-    // A record that only fits its topic compressed must fit again.
-    config.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "zstd");
+    config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, codec());
+    // A request to a broker that hangs must go to the next leader before the transaction times out.
+    config.putIfAbsent(
+        ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) transactionTimeout.toMillis() / 2);
+    config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 5);
     config.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 64 << 10);
     config.putIfAbsent(ProducerConfig.SEND_BUFFER_CONFIG, -1);
-    config.put(ProducerConfig.LINGER_MS_CONFIG, 20);
-    config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 64L << 20);
-    config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, 64 << 20);
+    config.put(ProducerConfig.LINGER_MS_CONFIG, 5);
+    config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, (long) WriteLimits.RECORD_BYTES);
+    config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, WriteLimits.RECORD_BYTES);
     config.put(ProducerConfig.ACKS_CONFIG, "all");
     config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
     config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);

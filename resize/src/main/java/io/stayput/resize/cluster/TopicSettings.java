@@ -2,7 +2,6 @@ package io.stayput.resize.cluster;
 
 import java.time.Duration;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** What a topic's config says about how its records are kept. */
@@ -12,11 +11,11 @@ public record TopicSettings(
     boolean delaysCompaction,
     boolean keepsTimestamps,
     Duration tombstoneLife,
-    Duration oldestAccepted) {
+    Duration retention,
+    WriteLimits limits) {
   static TopicSettings of(Config config) {
     String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
-    // Brokers before 3.6 do not have this setting.
-    ConfigEntry oldest = config.get(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG);
+    long retention = Long.parseLong(config.get(TopicConfig.RETENTION_MS_CONFIG).value());
     return new TopicSettings(
         policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT),
         policy.contains(TopicConfig.CLEANUP_POLICY_DELETE),
@@ -24,6 +23,7 @@ public record TopicSettings(
         config.get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG).value().equals("CreateTime"),
         Duration.ofMillis(
             Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value())),
-        Duration.ofMillis(oldest == null ? Long.MAX_VALUE : Long.parseLong(oldest.value())));
+        Duration.ofMillis(retention < 0 ? Long.MAX_VALUE : retention),
+        WriteLimits.of(config));
   }
 }

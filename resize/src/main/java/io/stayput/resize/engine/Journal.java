@@ -62,7 +62,7 @@ record Journal(
   /**
    * A store just before its first tombstone.
    *
-   * @param startOffsets the sum of its partitions' start offsets, which shows if retention has run
+   * @param startOffsets the sum of its start offsets as it was read, which shows later retention
    */
   record Copied(Digest digest, Movement movement, long startOffsets) {}
 

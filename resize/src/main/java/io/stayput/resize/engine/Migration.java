@@ -8,18 +8,12 @@ import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.LogReader;
 import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.state.StoreMover;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +62,13 @@ final class Migration {
         Movement.total(List.copyOf(moves.values())).movedRecords(),
         out -> uncopied.forEach(mover -> mover.copy(0, out)));
     stores.catchUp("Reading the copies back", run);
+    // Retention may have taken originals since they were copied.
+    List<StoreMover> overtaken =
+        uncopied.stream().filter(mover -> mover.store().lostRecords() && !isCopied(mover)).toList();
+    if (!overtaken.isEmpty()) {
+      undoCopies(overtaken, 0, false);
+      stores.catchUp("Reading the tombstones back", run);
+    }
     recordCopied(uncopied, moves);
 
     long leaving = stores.settled().stream().mapToLong(StoreMover::unsettled).sum();
@@ -110,7 +111,6 @@ final class Migration {
    * those whose original is gone. An at-least-once app restores aborted records, so they count.
    */
   void undoCopies(List<StoreMover> movers, int firstPartition, boolean all) {
-    Queue<ProducerRecord<byte[], byte[]>> tombstones = new ConcurrentLinkedQueue<>();
     List<LogReader.Range> ranges = new ArrayList<>();
     for (StoreMover mover : movers) {
       session
@@ -119,17 +119,12 @@ final class Migration {
           .forEach(
               (partition, end) -> {
                 if (partition.partition() >= firstPartition) {
-                  Set<ByteBuffer> undone = new HashSet<>();
                   ranges.add(
                       new LogReader.Range(
                           partition,
                           0,
                           end,
-                          record ->
-                              mover
-                                  .undo(record, all)
-                                  .filter(tombstone -> undone.add(ByteBuffer.wrap(tombstone.key())))
-                                  .ifPresent(tombstones::add)));
+                          record -> mover.undo(record, all).ifPresent(run.writer()::send)));
                 }
               });
     }
@@ -144,15 +139,15 @@ final class Migration {
             session.timeout())) {
       reader.read(ranges, run);
     }
-    write("Removing copies", tombstones.size(), tombstones::forEach);
+    run.writer().commit();
   }
 
-  void write(String step, long total, Consumer<Consumer<ProducerRecord<byte[], byte[]>>> source) {
+  private void write(String step, long total, Consumer<StoreMover.Out> source) {
     run.step(step, total);
     source.accept(
-        record -> {
-          run.writer().send(record);
-          run.advance(1);
+        records -> {
+          run.writer().send(records);
+          run.advance(records.size());
         });
     run.writer().commit();
   }
@@ -161,26 +156,40 @@ final class Migration {
     Map<String, Journal.StoreNote> notes = new TreeMap<>();
     for (StoreMover mover : movers) {
       String topic = mover.store().topic();
-      if (!mover.after().equals(mover.before())) {
+      if (!isCopied(mover)) {
         throw new Refusal(
-            "The copies in %s do not match their originals (%,d entries against %,d), so something"
-                + " else writes or deletes there. No original was touched. Stop that, and run the same command again.",
-            topic, mover.after().entries(), mover.before().entries());
+            "The copies in %s do not match their originals (%,d entries against %,d), so %s."
+                + " No original was touched. Stop that, and run the same command again.",
+            topic,
+            mover.after().entries(),
+            mover.before().entries(),
+            mover.store().lostRecords()
+                ? "retention.bytes, or someone who deletes records, removes them before their time"
+                : "something else writes or deletes there");
       }
       Movement movement = requireNonNull(moves.get(topic)).movement();
       notes.put(
           topic,
-          stores.note(mover, new Journal.Copied(mover.before(), movement, startOffsets(topic))));
+          stores.note(
+              mover, new Journal.Copied(mover.after(), movement, stores.firstStartOffsets(topic))));
     }
     run.record(run.journal().noting(notes).in(Phase.TOMBSTONE), List.of(), Map.of());
   }
 
-  /** Retention cannot take what this run has read, but it can take what an earlier run counted. */
+  private boolean isCopied(StoreMover mover) {
+    return mover.isCopied(stores.settings(mover.store().topic()).retention());
+  }
+
+  /**
+   * Retention shows only if it overtook this run's reading, or took what an earlier run counted.
+   */
   private void verify(StoreMover mover, boolean copiedEarlier) {
     String topic = mover.store().topic();
     Journal.Copied copied = requireNonNull(copied(mover));
     boolean equal = mover.after().equals(copied.digest());
-    if (!equal && copiedEarlier && startOffsets(topic) != copied.startOffsets()) {
+    if (!equal
+        && (copiedEarlier || mover.store().lostRecords())
+        && startOffsets(topic) != copied.startOffsets()) {
       run.step(
           "Retention has removed entries from "
               + topic

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -40,7 +41,9 @@ final class Stores {
   private final Set<Route> internalOnly = new HashSet<>();
   private final List<StoreState> states = new ArrayList<>();
   private final Map<String, StoreMover> movers = new TreeMap<>();
+  private final Map<String, StoreMover> candidates = new HashMap<>();
   private final Map<String, TopicSettings> settings;
+  private final String codec;
   private final StoreReader reader;
 
   /** {@code notes} fix the readings that an earlier run chose. */
@@ -52,6 +55,7 @@ final class Stores {
       BiConsumer<String, ConsumerRecord<byte[], byte[]>> observer) {
     this.scope = scope;
     this.keys = session.keys();
+    this.codec = session.connection().codec();
     this.inputRoute = scope.layout().route();
     this.internalRoute =
         scope.internalLayout().equals(scope.layout()) ? inputRoute : scope.internalLayout().route();
@@ -119,6 +123,11 @@ final class Stores {
     return requireNonNull(settings.get(topic));
   }
 
+  /** As {@link Migration#startOffsets}, from before the topic was first read. */
+  long firstStartOffsets(String topic) {
+    return settings(topic).expires() ? reader.firstStartOffsets(topic) : 0;
+  }
+
   boolean isEmpty() {
     return states.isEmpty();
   }
@@ -135,9 +144,16 @@ final class Stores {
 
   /** Each store under its reading, settled or the best so far. Refuses what cannot be read. */
   List<StoreMover> interpret() {
-    return states.stream()
-        .map(state -> movers.containsKey(state.topic()) ? movers.get(state.topic()) : choose(state))
-        .toList();
+    List<StoreMover> all =
+        states.stream()
+            .map(
+                state ->
+                    Objects.requireNonNullElseGet(movers.get(state.topic()), () -> choose(state)))
+            .toList();
+    if (movers.isEmpty()) {
+      StoreMover.refuseIfOutOfRoom(all);
+    }
+    return all;
   }
 
   /**
@@ -200,11 +216,16 @@ final class Stores {
                   + String.join(" or ", kinds)
                   + ".");
     }
-    StoreMover mover = new StoreMover(state, fitting.get(0));
+    // The last candidate has counted its entries already.
+    StoreMover mover =
+        candidates.compute(
+            state.topic(),
+            (topic, last) ->
+                last != null && last.reading().equals(fitting.get(0))
+                    ? last
+                    : new StoreMover(state, fitting.get(0)));
     mover.refuseIfInexact();
-    if (settings(state.topic()).keepsTimestamps()) {
-      mover.refuseOlderThan(settings(state.topic()).oldestAccepted());
-    }
+    mover.refuseIfRejected(settings(state.topic()).limits(), codec);
     return mover;
   }
 }

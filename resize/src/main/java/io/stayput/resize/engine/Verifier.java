@@ -184,8 +184,10 @@ final class Verifier {
               before.digest().entries());
     }
     String layout = String.valueOf(layouts.get(closest.route()));
+    long entries = state.digest().entries();
+    state.release();
     return new Verification.Check(
-        topic, closest.kind().text(), layout, state.digest().entries(), before != null, problem);
+        topic, closest.kind().text(), layout, entries, before != null, problem);
   }
 
   /**

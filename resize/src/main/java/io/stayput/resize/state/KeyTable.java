@@ -2,31 +2,33 @@ package io.stayput.resize.state;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * A hash table from a key's 128-bit fingerprint to two longs: the hash of its entry, and its marks.
  * A slot is in use once its marks are not 0. Nothing is ever removed.
  */
 final class KeyTable {
-  static final int MAX_KEYS = 50_000_000;
+  static final int SLOT_BYTES = 4 * Long.BYTES;
 
-  private static final int SLOT_BYTES = 4 * Long.BYTES;
   private static final int LOW = 8;
   private static final int HASH = 16;
   private static final int MARKS = 24;
-  private static final int MAX_SLOTS = Integer.MAX_VALUE / SLOT_BYTES;
+
+  /** A buffer cannot exceed 2 GB, and pages of one size can be reused by any table or spool. */
+  private static final int PAGE_BITS = Integer.numberOfTrailingZeros(Spool.MAX_CHUNK / SLOT_BYTES);
 
   private final Scratch scratch;
-  private ByteBuffer slots;
-  private int capacity = 64;
-  private int size;
+  private ByteBuffer[] pages;
+  private int bits = 6;
+  private long size;
 
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
   private long prefetched;
 
   KeyTable(Scratch scratch) {
     this.scratch = scratch;
-    this.slots = scratch.allocate(capacity * SLOT_BYTES);
+    this.pages = allocate();
   }
 
   /**
@@ -36,80 +38,107 @@ final class KeyTable {
   void prefetch(HashValue128[] keys) {
     long sum = 0;
     for (HashValue128 key : keys) {
-      int slot = home(key.getMostSignificantBits());
-      sum += slots.getLong(slot * SLOT_BYTES) + marks(Math.min(slot + 1, capacity - 1));
+      long slot = home(key.getMostSignificantBits());
+      sum += get(slot, 0) + marks(next(slot));
     }
     prefetched = sum;
   }
 
   /** The key's slot, or the free one where it would go. */
-  int find(HashValue128 key) {
+  long find(HashValue128 key) {
     return find(key.getMostSignificantBits(), key.getLeastSignificantBits());
   }
 
   /** The key's slot. If it is new, the caller must set its marks before the next call. */
-  int claim(HashValue128 key) {
-    int slot = find(key);
+  long claim(HashValue128 key) {
+    long slot = find(key);
     if (marks(slot) != 0) {
       return slot;
     }
-    if (++size > capacity / 5 * 4) {
+    if (++size > (1L << bits) / 5 * 4) {
       grow();
       slot = find(key);
     }
-    slots.putLong(slot * SLOT_BYTES, key.getMostSignificantBits());
-    slots.putLong(slot * SLOT_BYTES + LOW, key.getLeastSignificantBits());
+    put(slot, 0, key.getMostSignificantBits());
+    put(slot, LOW, key.getLeastSignificantBits());
     return slot;
   }
 
-  int size() {
+  long size() {
     return size;
   }
 
-  int capacity() {
-    return capacity;
+  long bytes() {
+    return (long) SLOT_BYTES << bits;
   }
 
-  long hash(int slot) {
-    return slots.getLong(slot * SLOT_BYTES + HASH);
+  long hash(long slot) {
+    return get(slot, HASH);
   }
 
-  long marks(int slot) {
-    return slots.getLong(slot * SLOT_BYTES + MARKS);
+  long marks(long slot) {
+    return get(slot, MARKS);
   }
 
-  void set(int slot, long hash, long marks) {
-    slots.putLong(slot * SLOT_BYTES + HASH, hash);
-    slots.putLong(slot * SLOT_BYTES + MARKS, marks);
+  void set(long slot, long hash, long marks) {
+    put(slot, HASH, hash);
+    put(slot, MARKS, marks);
   }
 
-  /** Multiplying keeps keys in the order of their top bits, so growing writes front to back. */
-  private int home(long high) {
-    return (int) (((high >>> 32) * capacity) >>> 32);
+  /** Gives the memory back. The table must not be used again. */
+  void release() {
+    Arrays.stream(pages).forEach(scratch::release);
   }
 
-  private int find(long high, long low) {
-    int slot = home(high);
-    while (marks(slot) != 0
-        && (slots.getLong(slot * SLOT_BYTES) != high
-            || slots.getLong(slot * SLOT_BYTES + LOW) != low)) {
-      slot = slot + 1 == capacity ? 0 : slot + 1;
+  private long get(long slot, int field) {
+    return pages[(int) (slot >>> PAGE_BITS)].getLong(offset(slot) + field);
+  }
+
+  private void put(long slot, int field, long value) {
+    pages[(int) (slot >>> PAGE_BITS)].putLong(offset(slot) + field, value);
+  }
+
+  private static int offset(long slot) {
+    return ((int) slot & ((1 << PAGE_BITS) - 1)) * SLOT_BYTES;
+  }
+
+  /** Keys lie in the order of their top bits, so growing writes front to back. */
+  private long home(long high) {
+    return high >>> (Long.SIZE - bits);
+  }
+
+  private long next(long slot) {
+    return (slot + 1) & ((1L << bits) - 1);
+  }
+
+  private long find(long high, long low) {
+    long slot = home(high);
+    while (marks(slot) != 0 && (get(slot, 0) != high || get(slot, LOW) != low)) {
+      slot = next(slot);
     }
     return slot;
   }
 
+  private ByteBuffer[] allocate() {
+    ByteBuffer[] fresh = new ByteBuffer[1 << Math.max(bits - PAGE_BITS, 0)];
+    Arrays.setAll(fresh, page -> scratch.allocate(SLOT_BYTES << Math.min(bits, PAGE_BITS)));
+    return fresh;
+  }
+
   private void grow() {
-    ByteBuffer old = slots;
-    capacity = Math.min(capacity * 2, MAX_SLOTS);
-    slots = scratch.allocate(capacity * SLOT_BYTES);
-    for (int at = 0; at < old.capacity(); at += SLOT_BYTES) {
-      if (old.getLong(at + MARKS) != 0) {
-        int slot = find(old.getLong(at), old.getLong(at + LOW));
-        slots.putLong(slot * SLOT_BYTES, old.getLong(at));
-        slots.putLong(slot * SLOT_BYTES + LOW, old.getLong(at + LOW));
-        set(slot, old.getLong(at + HASH), old.getLong(at + MARKS));
+    ByteBuffer[] oldPages = pages;
+    bits++;
+    pages = allocate();
+    for (ByteBuffer old : oldPages) {
+      for (int at = 0; at < old.capacity(); at += SLOT_BYTES) {
+        if (old.getLong(at + MARKS) != 0) {
+          long slot = find(old.getLong(at), old.getLong(at + LOW));
+          put(slot, 0, old.getLong(at));
+          put(slot, LOW, old.getLong(at + LOW));
+          set(slot, old.getLong(at + HASH), old.getLong(at + MARKS));
+        }
       }
+      scratch.release(old);
     }
-    scratch.release(old);
   }
 }

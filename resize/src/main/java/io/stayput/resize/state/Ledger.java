@@ -4,7 +4,6 @@ import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hasher128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.stayput.placement.UnreadableKeyException;
-import io.stayput.resize.Refusal;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.Subscriptions;
 import io.stayput.resize.store.SuppressBuffers;
@@ -35,11 +34,14 @@ final class Ledger {
 
   private final StoreSpec spec;
   private final int partition;
-  private final KeyTable keys;
-  private final Spool spool;
-  private final Tally tally = new Tally();
+  private final Scratch scratch;
   private final byte[][] misfits;
   private final Undecodable undecodable;
+  private KeyTable keys;
+  private Spool spool;
+  private Tally tally = new Tally();
+  private long changes;
+  private boolean lostRecords;
   private byte @Nullable [] lastKey;
   private long nextOffset;
   private long highestTimestamp;
@@ -48,12 +50,48 @@ final class Ledger {
     this.undecodable = undecodable;
     this.spec = spec;
     this.partition = partition;
+    this.scratch = scratch;
     this.keys = new KeyTable(scratch);
     this.spool = new Spool(scratch, spec.mayBeVersioned());
     this.misfits = new byte[spec.readings().size()][];
   }
 
+  /** Forgets every record, and gives their memory back. */
+  void clear() {
+    keys.release();
+    spool.release();
+    keys = new KeyTable(scratch);
+    spool = new Spool(scratch, spec.mayBeVersioned());
+    tally = new Tally();
+    lastKey = null;
+    changes++;
+  }
+
+  /**
+   * Retention has overtaken the reader. What was read is gone from the log, and a record that was
+   * missed may have replaced any of it.
+   */
+  void overtaken() {
+    clear();
+    lostRecords = true;
+  }
+
+  boolean lostRecords() {
+    return lostRecords;
+  }
+
+  /** Rises with every change. */
+  long changes() {
+    return changes;
+  }
+
+  /** How much working memory it holds. */
+  long bytes() {
+    return keys.bytes() + spool.capacity();
+  }
+
   void apply(List<ConsumerRecord<byte[], byte[]>> records) {
+    changes += records.size();
     HashValue128[] fingerprints = new HashValue128[records.size()];
     for (int i = 0; i < fingerprints.length; i++) {
       byte[] key = records.get(i).key();
@@ -81,7 +119,7 @@ final class Ledger {
     Entry entry = new Entry(key, value, record.timestamp(), record.headers().toArray());
     highestTimestamp = Math.max(highestTimestamp, record.timestamp());
 
-    int slot = keys.claim(fingerprint);
+    long slot = keys.claim(fingerprint);
     long marks = keys.marks(slot);
     int oldFlags = marks == 0 ? classify(key) : (int) marks & FLAGS;
     int flags = stale ? oldFlags | STALE : oldFlags & ~STALE;
@@ -97,11 +135,6 @@ final class Ledger {
   }
 
   private int classify(byte[] key) {
-    if (keys.size() > KeyTable.MAX_KEYS) {
-      throw new Refusal(
-          "%s-%d has more than %,d keys, which is the limit for one partition.",
-          spec.topic(), partition, KeyTable.MAX_KEYS);
-    }
     int flags = KNOWN;
     for (int index = 0; index < misfits.length; index++) {
       flags |= classify(key, index);
@@ -149,7 +182,13 @@ final class Ledger {
   /** Whether the entry is what this partition holds for its key, rewrites aside. */
   boolean holds(Entry entry) {
     HashValue128 fingerprint = HASHER.hashBytesTo128Bits(entry.key());
-    return keys.hash(keys.find(fingerprint)) == hash(fingerprint, entry);
+    long held = keys.hash(keys.find(fingerprint));
+    return held == ABSENT ? entry.value() == null : held == hash(fingerprint, entry);
+  }
+
+  /** The digest of a live key's entry. */
+  Digest digest(byte[] key) {
+    return new Digest(1, keys.hash(slot(key)));
   }
 
   boolean isLive(byte[] key) {
@@ -166,7 +205,7 @@ final class Ledger {
     return (keys.marks(slot(key)) & STALE) != 0;
   }
 
-  private int slot(byte[] key) {
+  private long slot(byte[] key) {
     return keys.find(HASHER.hashBytesTo128Bits(key));
   }
 

@@ -4,18 +4,17 @@ import io.stayput.resize.Movement;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.StoreMove;
 import io.stayput.resize.cluster.Names;
+import io.stayput.resize.cluster.Workers;
+import io.stayput.resize.cluster.WriteLimits;
 import io.stayput.resize.store.KeyReading;
 import io.stayput.resize.store.StoreKind;
 import io.stayput.resize.store.Subscriptions;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -25,10 +24,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * missing, so it can be repeated after a crash. Catch up with the changelog between steps.
  */
 public final class StoreMover {
+  /** Takes records for one partition at a time. Threads call it for different partitions. */
+  public interface Out extends Consumer<List<ProducerRecord<byte[], byte[]>>> {}
+
   private final StoreState store;
   private final Reading reading;
   private final int index;
   private final boolean versioned;
+  private final Departures departures;
 
   public StoreMover(StoreState store, Reading reading) {
     this.store = store;
@@ -37,6 +40,7 @@ public final class StoreMover {
     this.versioned =
         store.spec().mayBeVersioned()
             && (reading.kind() == StoreKind.KEY_VALUE || reading.kind() == StoreKind.VERSIONED);
+    this.departures = new Departures(store, reading, versioned);
   }
 
   public StoreState store() {
@@ -54,28 +58,20 @@ public final class StoreMover {
   /** What would move, as of the last catch-up. */
   public StoreMove measure() {
     List<StoreMove.Flow> flows = new ArrayList<>();
-    long[] totals = new long[3];
-    for (Ledger source : store.ledgers()) {
-      Map<Integer, Long> leaving = new TreeMap<>();
-      forEachLeaving(
-          source,
-          versioned ? 0 : Spool.LATEST,
-          (position, entry, target) -> {
-            if (entry.value() != null && source.spool().has(position, Spool.LATEST)) {
-              totals[0]++;
-              leaving.merge(target, 1L, Long::sum);
-            }
-            if (entry.value() != null || versioned) {
-              totals[1]++;
-              totals[2] += entry.bytes();
-            }
-          });
-      long left = leaving.values().stream().mapToLong(Long::longValue).sum();
-      leaving.put(source.partition(), source.ownedBefore(index).entries() - left);
-      leaving.values().removeIf(keys -> keys == 0);
-      leaving.forEach((to, keys) -> flows.add(new StoreMove.Flow(source.partition(), to, keys)));
+    long keys = 0;
+    long records = 0;
+    long bytes = 0;
+    for (Census census : departures.count()) {
+      Ledger source = census.source();
+      Map<Integer, Long> owners = new TreeMap<>(census.keysByTarget());
+      owners.put(source.partition(), source.ownedBefore(index).entries() - census.keys());
+      owners.values().removeIf(count -> count == 0);
+      owners.forEach((to, count) -> flows.add(new StoreMove.Flow(source.partition(), to, count)));
+      keys += census.keys();
+      records += census.records();
+      bytes += census.bytes();
     }
-    Movement movement = new Movement(before().entries(), totals[0], totals[1], totals[2]);
+    Movement movement = new Movement(before().entries(), keys, records, bytes);
     return new StoreMove(store.topic(), kind().text(), movement, flows);
   }
 
@@ -94,33 +90,47 @@ public final class StoreMover {
   /** Refuses moves that would not be restored exactly. Call it before anything is copied. */
   public void refuseIfInexact() {
     Route primary = store.spec().primary();
+    List<Ledger> ledgers = store.ledgers();
     if (primary != null) {
-      store.ledgers().forEach(ledger -> refuseUnexplainedSubscriptions(ledger.spool(), primary));
+      Workers.forEach(ledgers, ledger -> refuseUnexplainedSubscriptions(ledger.spool(), primary));
+    }
+    if (versioned && !store.spec().keepsTimestamps() && measure().movement().movedRecords() > 0) {
+      throw new Refusal(
+          "%s looks like a versioned store's changelog (it has min.compaction.lag.ms), and has"
+              + " message.timestamp.type=LogAppendTime, so every version that moves would get the"
+              + " time of its copy. Set it to CreateTime. If the store is not versioned, add --store"
+              + " %1$s=key-value.",
+          store.topic());
     }
     boolean join = mayIgnoreTombstones();
-    for (Ledger source : versioned || join ? store.ledgers() : List.<Ledger>of()) {
-      forEachLeaving(
-          source,
-          Spool.LATEST,
-          (position, entry, target) -> {
-            if (versioned && !store.ledger(target).isEmpty()) {
-              throw new Refusal(
-                  "%s looks like a versioned store's changelog (it has min.compaction.lag.ms), and"
-                      + " versions can only move into empty partitions, which %d is not. Grow under a"
-                      + " consistent layout, such as --to-layout 'slots adopt=murmur2:COUNT'. If the"
-                      + " store is not versioned, add --store %s=key-value.",
-                  store.topic(), target, store.topic());
-            }
-            if (join && entry.value() != null && store.ledger(target).knows(entry.key())) {
-              throw new Refusal(
-                  "%s is a join store whose entries would return to partition %d, which they left"
-                      + " in an earlier resize. An in-memory join store would then hold them twice."
-                      + " If the store is persistent, as it is by default, add --store %s=window."
-                      + " Otherwise wait until the changelog's retention has dropped them.",
-                  store.topic(), target, store.topic());
-            }
-          });
-    }
+    Workers.forEach(
+        versioned || join ? ledgers : List.<Ledger>of(),
+        source ->
+            departures.forEach(
+                source,
+                Spool.LATEST,
+                (position, target) -> {
+                  if (target >= ledgers.size() || ledgers.get(target).isEmpty()) {
+                    return;
+                  }
+                  if (versioned) {
+                    throw new Refusal(
+                        "%s looks like a versioned store's changelog (it has min.compaction.lag.ms), and"
+                            + " versions can only move into empty partitions, which %d is not. Grow under a"
+                            + " consistent layout, such as --to-layout 'slots adopt=murmur2:COUNT'. If the"
+                            + " store is not versioned, add --store %s=key-value.",
+                        store.topic(), target, store.topic());
+                  }
+                  if (source.spool().hasValue(position)
+                      && ledgers.get(target).knows(source.spool().key(position))) {
+                    throw new Refusal(
+                        "%s is a join store whose entries would return to partition %d, which they left"
+                            + " in an earlier resize. An in-memory join store would then hold them twice."
+                            + " If the store is persistent, as it is by default, add --store %s=window."
+                            + " Otherwise wait until the changelog's retention has dropped them.",
+                        store.topic(), target, store.topic());
+                  }
+                }));
   }
 
   private void refuseUnexplainedSubscriptions(Spool spool, Route primary) {
@@ -140,22 +150,23 @@ public final class StoreMover {
         });
   }
 
-  /** Refuses if the broker would reject a copy for being older than {@code accepted}. */
-  public void refuseOlderThan(Duration accepted) {
-    long horizon = System.currentTimeMillis() - accepted.toMillis();
-    for (Ledger source : horizon > 0 ? store.ledgers() : List.<Ledger>of()) {
-      forEachLeaving(
-          source,
-          versioned ? 0 : Spool.LATEST,
-          (position, entry, target) -> {
-            if (entry.timestamp() < horizon && (versioned || entry.value() != null)) {
-              throw new Refusal(
-                  "%s would reject the copy of %s, which keeps its timestamp of %s. Raise the topic's"
-                      + " message.timestamp.before.max.ms for the resize.",
-                  store.topic(), Names.key(entry.key()), Instant.ofEpochMilli(entry.timestamp()));
-            }
-          });
-    }
+  /** Refuses if the broker would reject a write that is compressed with {@code codec}. */
+  public void refuseIfRejected(WriteLimits limits, String codec) {
+    Admission admission = new Admission(store.spec(), limits, codec, versioned);
+    Workers.forEach(departures.count(), census -> admission.check(census, departures));
+  }
+
+  /** Refuses unless there is working memory to read these movers' copies back. */
+  public static void refuseIfOutOfRoom(List<StoreMover> movers) {
+    long keys =
+        movers.stream()
+            .flatMap(mover -> mover.departures.count().stream())
+            .mapToLong(Census::keys)
+            .sum();
+    // A table is at least two fifths full.
+    movers.stream()
+        .findAny()
+        .ifPresent(mover -> mover.store.scratch().require(keys * KeyTable.SLOT_BYTES * 5 / 2));
   }
 
   /** Whether copies can be made early, because a later record or a tombstone can undo them. */
@@ -165,60 +176,18 @@ public final class StoreMover {
 
   /** In memory, a store that keeps duplicates restores every record that it is given. */
   private boolean mayIgnoreTombstones() {
-    AtomicBoolean numbered = new AtomicBoolean();
-    if (reading.kind() == StoreKind.WINDOW && !store.spec().declared()) {
-      for (Ledger source : store.ledgers()) {
-        forEachLeaving(
-            source,
-            Spool.LATEST,
-            (position, entry, target) ->
-                numbered.compareAndSet(false, StoreKind.isNumbered(entry.key())));
-      }
-    }
-    return numbered.get();
+    return reading.kind() == StoreKind.WINDOW
+        && !store.spec().declared()
+        && departures.count().stream().anyMatch(Census::numbered);
   }
 
   /** Copies leaving entries to their owners, if those are at or above {@code firstTarget}. */
-  public void copy(int firstTarget, Consumer<ProducerRecord<byte[], byte[]>> out) {
+  public void copy(int firstTarget, Out out) {
+    Copier copier = new Copier(store, departures, out);
     if (versioned) {
-      copyVersions(out);
-      return;
-    }
-    for (Ledger source : store.ledgers()) {
-      forEachLeaving(
-          source,
-          Spool.LATEST | Spool.UNCOPIED,
-          (position, entry, target) -> {
-            if (target >= firstTarget) {
-              if (!store.ledger(target).holds(entry)) {
-                out.accept(entry.toRecord(store.topic(), target));
-              }
-              source.spool().clear(position, Spool.UNCOPIED);
-            }
-          });
-    }
-  }
-
-  /**
-   * A restore drops versions that are far behind the newest it has seen, so all sources are merged
-   * by time. A late version keeps its place behind the newer ones of its partition: the log also
-   * has those that the store rejected as too late, and a restore must reject them again.
-   */
-  private void copyVersions(Consumer<ProducerRecord<byte[], byte[]>> out) {
-    record Version(long time, Spool spool, long position, int target) {}
-    List<Version> versions = new ArrayList<>();
-    for (Ledger source : store.ledgers()) {
-      Spool spool = source.spool();
-      forEachLeaving(
-          source,
-          Spool.UNCOPIED,
-          (position, entry, target) ->
-              versions.add(new Version(spool.highestTimestamp(position), spool, position, target)));
-    }
-    versions.sort(Comparator.comparingLong(Version::time));
-    for (Version version : versions) {
-      out.accept(version.spool().get(version.position()).toRecord(store.topic(), version.target()));
-      version.spool().clear(version.position(), Spool.UNCOPIED);
+      copier.copyVersions();
+    } else {
+      copier.copyLatest(firstTarget);
     }
   }
 
@@ -236,34 +205,65 @@ public final class StoreMover {
     int source = reading.from(key, partition);
     boolean isCopy = source != partition && reading.to(key, partition) == partition;
     return isCopy && (all || !store.isLive(source, key))
-        ? Optional.of(Entry.tombstone(key, record.timestamp()).toRecord(store.topic(), partition))
+        ? Optional.of(
+            Entry.tombstone(key, System.currentTimeMillis()).toRecord(store.topic(), partition))
         : Optional.empty();
   }
 
   /** Tombstones the entries that have left, and rewrites those that stay but name a partition. */
-  public void tombstone(Consumer<ProducerRecord<byte[], byte[]>> out) {
-    for (Ledger source : store.ledgers()) {
+  public void tombstone(Out out) {
+    Workers.forEach(store.ledgers(), source -> tombstone(source, new Parcel(out)));
+  }
+
+  private void tombstone(Ledger source, Parcel parcel) {
+    Spool spool = source.spool();
+    int partition = source.partition();
+    // Only a version's time has a meaning, and a broker may refuse one that lies in the future.
+    long time =
+        Math.min(
+            source.highestTimestamp(), versioned ? Long.MAX_VALUE : System.currentTimeMillis());
+    spool.forEach(
+        Spool.LATEST,
+        position -> {
+          int target = departures.target(source, position);
+          if (target == partition) {
+            if (departures.needsRewrite(source, position)) {
+              parcel.add(spool.get(position).toRecord(store.topic(), partition));
+            }
+          } else if (target != Departures.STRAY
+              && (spool.hasValue(position)
+                  // A late delete leaves a versioned key's newer value alive.
+                  || (versioned && spool.timestamp(position) < spool.highestTimestamp(position)))) {
+            parcel.add(
+                Entry.tombstone(spool.key(position), time).toRecord(store.topic(), partition));
+          }
+        });
+    parcel.send();
+  }
+
+  /**
+   * Whether every live entry is in its new owner's partition, and nothing else is. A copy keeps its
+   * timestamp, so one that is older than {@code retention} may be gone before it is read back.
+   */
+  public boolean isCopied(Duration retention) {
+    long horizon = System.currentTimeMillis() - retention.toMillis();
+    Digest[] found = {after()};
+    for (Ledger source : store.lostRecords() ? store.ledgers() : List.<Ledger>of()) {
       Spool spool = source.spool();
-      int partition = source.partition();
-      spool.forEach(
+      departures.forEach(
+          source,
           Spool.LATEST,
-          position -> {
-            Entry entry = spool.get(position);
-            byte[] key = entry.key();
-            if (reading.to(key, partition) == partition) {
-              if (store.spec().primary() != null && source.isStale(key)) {
-                out.accept(entry.toRecord(store.topic(), partition));
-              }
-            } else if (reading.from(key, partition) == partition
-                && (entry.value() != null
-                    // A late delete leaves a versioned key's newer value alive.
-                    || (versioned && entry.timestamp() < spool.highestTimestamp(position)))) {
-              out.accept(
-                  Entry.tombstone(key, source.highestTimestamp())
-                      .toRecord(store.topic(), partition));
+          (position, target) -> {
+            Ledger owner = store.ledger(target);
+            if (owner.lostRecords()
+                && spool.hasValue(position)
+                && spool.timestamp(position) < horizon
+                && !owner.isLive(spool.key(position))) {
+              found[0] = found[0].plus(source.digest(spool.key(position)));
             }
           });
     }
+    return found[0].equals(before());
   }
 
   /** The live entries that lie where they belong before the resize. */
@@ -280,24 +280,5 @@ public final class StoreMover {
   public long unsettled() {
     long stale = store.ledgers().stream().mapToLong(Ledger::staleEntries).sum();
     return store.digest().entries() - after().entries() + stale;
-  }
-
-  private void forEachLeaving(Ledger source, int status, Visitor visitor) {
-    int partition = source.partition();
-    source
-        .spool()
-        .forEach(
-            status,
-            position -> {
-              Entry entry = source.spool().get(position);
-              int target = reading.to(entry.key(), partition);
-              if (target != partition && reading.from(entry.key(), partition) == partition) {
-                visitor.visit(position, entry, target);
-              }
-            });
-  }
-
-  private interface Visitor {
-    void visit(long position, Entry entry, int target);
   }
 }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a set of stores up to date with their changelogs. */
 public final class StoreReader {
@@ -20,8 +22,9 @@ public final class StoreReader {
   private final LogReader reader;
   private final List<StoreState> stores;
   private final Map<String, Duration> tombstoneLife;
-  private final Map<String, Long> lastStarted = new HashMap<>();
+  private final Map<String, Long> firstStarts = new HashMap<>();
   private final BiConsumer<String, ConsumerRecord<byte[], byte[]>> observer;
+  private @Nullable Long lastStarted;
 
   /**
    * Starts at the beginning of each changelog.
@@ -49,27 +52,58 @@ public final class StoreReader {
     stores.forEach(store -> byTopic.put(store.topic(), store));
     List<LogReader.Range> ranges = new ArrayList<>();
     Map<Ledger, Long> ends = new HashMap<>();
+    Map<String, Forecast> forecasts = new HashMap<>();
+    Map<TopicPartition, Long> starts =
+        lastStarted == null ? topics.startOffsets(byTopic.keySet()) : Map.of();
+    starts.forEach((partition, start) -> firstStarts.merge(partition.topic(), start, Long::sum));
+    // Compaction drops a tombstone no sooner than its life after the records that it deletes.
+    long exposedSince = lastStarted == null ? started : lastStarted;
     topics
         .endOffsets(byTopic.keySet())
         .forEach(
             (partition, end) -> {
-              Ledger ledger =
-                  requireNonNull(byTopic.get(partition.topic())).ledger(partition.partition());
+              StoreState store = requireNonNull(byTopic.get(partition.topic()));
+              Ledger ledger = store.ledger(partition.partition());
+              long start = starts.getOrDefault(partition, ledger.nextOffset());
+              if (end < start) {
+                throw LogReader.truncated(List.of(partition));
+              }
               ends.put(ledger, end);
+              Forecast.Part part =
+                  forecasts
+                      .computeIfAbsent(store.topic(), topic -> new Forecast(store.scratch()))
+                      .add(ledger.isEmpty() ? end - start : 0);
               ranges.add(
                   new LogReader.Range(
-                      partition, ledger.nextOffset(), end, new Feed(ledger, observer)));
+                      partition, start, end, new Feed(store.topic(), ledger, part, exposedSince)));
             });
     long offsets = ranges.stream().mapToLong(range -> range.end() - range.start()).sum();
     progress.step(step, offsets);
     reader.read(ranges, progress);
     ends.forEach(Ledger::readUpTo);
-    byTopic.keySet().forEach(topic -> checkNoDeleteWasMissed(topic, started));
+    byTopic.keySet().forEach(topic -> checkNoDeleteWasMissed(topic, exposedSince));
+    lastStarted = started;
     return offsets;
   }
 
-  private record Feed(Ledger ledger, BiConsumer<String, ConsumerRecord<byte[], byte[]>> observer)
-      implements LogReader.Sink {
+  /** The sum of the topic's start offsets before any of it was read. */
+  public long firstStartOffsets(String topic) {
+    return requireNonNull(firstStarts.get(topic));
+  }
+
+  private final class Feed implements LogReader.Sink {
+    private final String topic;
+    private final Ledger ledger;
+    private final Forecast.Part part;
+    private final long exposedSince;
+
+    Feed(String topic, Ledger ledger, Forecast.Part part, long exposedSince) {
+      this.topic = topic;
+      this.ledger = ledger;
+      this.part = part;
+      this.exposedSince = exposedSince;
+    }
+
     @Override
     public void accept(ConsumerRecord<byte[], byte[]> record) {
       acceptAll(List.of(record));
@@ -77,16 +111,25 @@ public final class StoreReader {
 
     @Override
     public void acceptAll(List<ConsumerRecord<byte[], byte[]>> records) {
+      checkNoDeleteWasMissed(topic, exposedSince);
+      part.begun();
       ledger.apply(records);
-      records.forEach(record -> observer.accept(record.topic(), record));
+      records.forEach(record -> observer.accept(topic, record));
+    }
+
+    @Override
+    public void skipped() {
+      ledger.overtaken();
+    }
+
+    @Override
+    public void finished() {
+      part.finished(ledger.bytes());
     }
   }
 
-  /** Compaction drops a tombstone no sooner than this long after the records that it deletes. */
-  private void checkNoDeleteWasMissed(String topic, long started) {
-    Long previous = lastStarted.put(topic, started);
-    Duration exposed =
-        Duration.ofNanos(System.nanoTime() - (previous == null ? started : previous));
+  private void checkNoDeleteWasMissed(String topic, long exposedSince) {
+    Duration exposed = Duration.ofNanos(System.nanoTime() - exposedSince);
     Duration life = requireNonNull(tombstoneLife.get(topic));
     if (exposed.compareTo(life) > 0) {
       throw new Refusal(

@@ -1,6 +1,7 @@
 package io.stayput.resize.state;
 
 import io.stayput.resize.cluster.Names;
+import io.stayput.resize.cluster.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,6 +37,20 @@ public final class StoreState {
       ledgers.add(new Ledger(spec, ledgers.size(), scratch, undecodable));
     }
     return ledgers.get(partition);
+  }
+
+  /** Gives the working memory back, and is empty afterwards. */
+  public void release() {
+    ledgers.forEach(Ledger::clear);
+  }
+
+  /** Whether retention removed records before they were read. */
+  public boolean lostRecords() {
+    return ledgers.stream().anyMatch(Ledger::lostRecords);
+  }
+
+  Scratch scratch() {
+    return scratch;
   }
 
   List<Ledger> ledgers() {
@@ -110,23 +125,21 @@ public final class StoreState {
   /** Whether the readings send each live entry to the same partition. */
   public boolean agree(List<Reading> readings) {
     AtomicBoolean agree = new AtomicBoolean(true);
-    for (Ledger ledger : readings.size() < 2 ? List.<Ledger>of() : ledgers) {
-      ledger
-          .spool()
-          .forEach(
+    Workers.forEach(
+        readings.size() < 2 ? List.of() : ledgers,
+        ledger -> {
+          Spool spool = ledger.spool();
+          spool.forEach(
               Spool.LATEST,
               position -> {
-                Entry entry = ledger.spool().get(position);
-                if (entry.value() != null
-                    && readings.stream()
-                            .map(r -> r.to(entry.key(), ledger.partition()))
-                            .distinct()
-                            .count()
-                        > 1) {
+                byte[] key = spool.key(position);
+                int owner = readings.get(0).to(key, ledger.partition());
+                if (spool.hasValue(position)
+                    && readings.stream().anyMatch(r -> r.to(key, ledger.partition()) != owner)) {
                   agree.set(false);
                 }
               });
-    }
+        });
     return agree.get();
   }
 

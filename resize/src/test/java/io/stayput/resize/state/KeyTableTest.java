@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class KeyTableTest {
   @Property(tries = 30, seed = "1")
@@ -32,5 +34,26 @@ class KeyTableTest {
         model.forEach((key, marks) -> assertThat(table.hash(table.find(key))).isEqualTo(~marks));
       }
     }
+  }
+
+  @Test
+  void growsOverSeveralPages() {
+    int keys = 1_000_000;
+    try (Scratch scratch = new Scratch(40 << 20)) {
+      KeyTable table = new KeyTable(scratch);
+      for (int i = 1; i <= keys; i++) {
+        table.set(table.claim(spread(i)), -i, i);
+      }
+      assertThat(table.bytes()).isGreaterThan(Spool.MAX_CHUNK);
+      assertThat(
+              IntStream.rangeClosed(1, keys)
+                  .filter(i -> table.hash(table.find(spread(i))) == -i)
+                  .count())
+          .isEqualTo(keys);
+    }
+  }
+
+  private static HashValue128 spread(int number) {
+    return new HashValue128(number * 0x9e3779b97f4a7c15L, number);
   }
 }

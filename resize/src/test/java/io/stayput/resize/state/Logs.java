@@ -52,6 +52,10 @@ final class Logs {
     partitions.get(partition).add(entry);
   }
 
+  void appendAll(List<ProducerRecord<byte[], byte[]>> records) {
+    records.forEach(this::append);
+  }
+
   void append(ProducerRecord<byte[], byte[]> record) {
     append(
         record.partition(),

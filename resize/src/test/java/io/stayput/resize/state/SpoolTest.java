@@ -35,6 +35,14 @@ class SpoolTest {
       assertThat(cells(spool, Spool.LATEST)).containsExactlyInAnyOrderElementsOf(latest.values());
       positions.forEach(
           (key, at) -> assertThat(spool.highestTimestamp(at)).isEqualTo(highest.get(key)));
+      positions.forEach(
+          (key, at) -> {
+            Entry entry = spool.get(at);
+            assertThat(spool.key(at)).isEqualTo(entry.key());
+            assertThat(spool.bytes(at)).isEqualTo(entry.bytes());
+            assertThat(spool.hasValue(at)).isEqualTo(entry.value() != null);
+            assertThat(spool.headers(at)).isEqualTo(entry.headers().length);
+          });
       if (versions) {
         assertThat(cells(spool, 0)).isEqualTo(all);
       }

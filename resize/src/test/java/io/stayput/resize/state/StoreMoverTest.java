@@ -10,8 +10,10 @@ import io.stayput.resize.Movement;
 import io.stayput.resize.store.StoreKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -48,14 +50,14 @@ class StoreMoverTest {
 
       crashWhile(out -> first.copy(0, out), logs, random);
       StoreMover second = mover(logs, route, false, scratch);
-      second.copy(0, logs::append);
+      second.copy(0, logs::appendAll);
       logs.feed(second.store());
       assertThat(second.after()).isEqualTo(second.before()).isEqualTo(before);
       assertThat(second.unsettled()).isEqualTo(moving.size());
 
       crashWhile(second::tombstone, logs, random);
       StoreMover third = mover(logs, route, false, scratch);
-      third.tombstone(logs::append);
+      third.tombstone(logs::appendAll);
       logs.feed(third.store());
       assertThat(third.after()).isEqualTo(before);
       assertThat(third.unsettled()).isZero();
@@ -79,12 +81,44 @@ class StoreMoverTest {
     try (Scratch scratch = new Scratch(inFile ? 0 : 1 << 30)) {
       StoreMover mover = mover(logs, route, true, scratch);
       mover.refuseIfInexact();
-      mover.copy(0, logs::append);
+      mover.copy(0, logs::appendAll);
     }
     for (int number = 0; number < 100; number++) {
       byte[] key = key(number);
       assertThat(history(logs, route.to(), key)).isEqualTo(history(logs, route.from(), key));
     }
+  }
+
+  /** More than one round of copying, from sources whose times interleave. */
+  @Test
+  void eachTargetGetsAMillionVersionsInTheOrderOfTheirTimes() {
+    Layout jump = Layout.parse("jump");
+    Route route = new Route(jump.placement(2), jump.placement(PARTITIONS));
+    List<byte[]> moving =
+        IntStream.range(0, 100)
+            .mapToObj(StoreMoverTest::key)
+            .filter(key -> route.to().partition(key) >= 2)
+            .toList();
+    Logs logs = new Logs(PARTITIONS);
+    int versions = 1_100_000;
+    for (int time = 0; time < versions; time++) {
+      byte[] key = moving.get(time % moving.size());
+      logs.append(route.from().partition(key), new Entry(key, key, time, Entry.NO_HEADERS));
+    }
+    long[] last = new long[PARTITIONS];
+    LongAdder inOrder = new LongAdder();
+    try (Scratch scratch = new Scratch()) {
+      mover(logs, route, true, scratch)
+          .copy(
+              0,
+              records ->
+                  records.forEach(
+                      record -> {
+                        inOrder.add(record.timestamp() >= last[record.partition()] ? 1 : 0);
+                        last[record.partition()] = record.timestamp() + 1;
+                      }));
+    }
+    assertThat(inOrder.sum()).isEqualTo(versions);
   }
 
   @Test
@@ -99,10 +133,9 @@ class StoreMoverTest {
   }
 
   /** Applies some first part of a step's writes, and compacts some partitions. */
-  private static void crashWhile(
-      Consumer<Consumer<ProducerRecord<byte[], byte[]>>> step, Logs logs, Random random) {
-    List<ProducerRecord<byte[], byte[]>> writes = new ArrayList<>();
-    step.accept(writes::add);
+  private static void crashWhile(Consumer<StoreMover.Out> step, Logs logs, Random random) {
+    List<ProducerRecord<byte[], byte[]>> writes = Collections.synchronizedList(new ArrayList<>());
+    step.accept(writes::addAll);
     writes.subList(0, random.nextInt(writes.size() + 1)).forEach(logs::append);
     IntStream.range(0, PARTITIONS).filter(p -> random.nextBoolean()).forEach(logs::compact);
   }
