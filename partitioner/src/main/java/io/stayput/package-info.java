@@ -1,4 +1,7 @@
-/** The producer plugin, and the settings that give each topic its layout. */
+/**
+ * The producer plugin, the consumer wrapper, and the settings that give each topic its layout. An
+ * API.
+ */
 @NullMarked
 package io.stayput;
 

@@ -117,7 +117,7 @@ final class Balancer {
         Unit unit =
             movesAlone.test(key)
                 ? new Unit(key, -1)
-                : slots.computeIfAbsent(key.slot, slot -> new Unit(key, slot));
+                : slots.computeIfAbsent(key.slot(), slot -> new Unit(key, slot));
         if (unit.first == key) {
           units.add(unit);
         }
@@ -135,7 +135,7 @@ final class Balancer {
       for (Unit unit : units) {
         if (unit.slot < 0 && !slots.isEmpty()) {
           KeyLoad key = unit.first;
-          pinCostBySlot.merge(key.slot, Math.max(leastPinCost, characters(key)), Integer::sum);
+          pinCostBySlot.merge(key.slot(), Math.max(leastPinCost, characters(key)), Integer::sum);
         }
       }
       // A slot may split a mapped range in two.

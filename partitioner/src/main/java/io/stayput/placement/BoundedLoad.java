@@ -1,7 +1,6 @@
 package io.stayput.placement;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -103,13 +102,13 @@ public final class BoundedLoad {
   private static List<KeyLoad> merged(Collection<KeyLoad> traffic) {
     // Sorting each slot's few keys finds equal ones sooner than a map or one sort of them all.
     Map<Integer, List<KeyLoad>> bySlot =
-        traffic.stream().collect(Collectors.groupingBy(each -> each.slot));
+        traffic.stream().collect(Collectors.groupingBy(KeyLoad::slot));
     List<KeyLoad> merged = new ArrayList<>(traffic.size());
     for (List<KeyLoad> slot : new TreeMap<>(bySlot).values()) {
-      slot.sort((one, other) -> Arrays.compareUnsigned(one.key, other.key));
+      slot.sort(KeyLoad::compareKeys);
       KeyLoad sum = slot.get(0);
       for (KeyLoad each : slot.subList(1, slot.size())) {
-        if (Arrays.equals(sum.key, each.key)) {
+        if (sum.compareKeys(each) == 0) {
           sum = new KeyLoad(sum.key, Math.addExact(sum.load, each.load));
         } else {
           merged.add(sum);

@@ -1,12 +1,14 @@
 package io.stayput.placement;
 
+import java.util.Arrays;
+
 /** A serialized key and its traffic, in any unit: records, bytes or processing time. */
 public final class KeyLoad {
   final byte[] key;
   final long load;
-  final int slot;
+  private final long hash;
 
-  /** The length of {@link #keyText}. Like the slot, it is worked out while the key is in cache. */
+  /** The length of {@link #keyText}. Like the hash, it is worked out while the key is in cache. */
   final int textLength;
 
   /** The load may not be negative. */
@@ -16,8 +18,17 @@ public final class KeyLoad {
     }
     this.key = key.clone();
     this.load = load;
-    this.slot = Slots.slotOf(Xxh3Placement.XXH3.hashBytesToLong(key));
+    this.hash = Xxh3Placement.XXH3.hashBytesToLong(key);
     this.textLength = Pins.encodedLength(key);
+  }
+
+  int slot() {
+    return Slots.slotOf(hash);
+  }
+
+  /** An order that seldom needs the bytes. It is 0 for equal keys alone. */
+  int compareKeys(KeyLoad other) {
+    return hash == other.hash ? Arrays.compare(key, other.key) : Long.compare(hash, other.hash);
   }
 
   public byte[] key() {

@@ -1,4 +1,4 @@
-/** Layouts: pure functions from key to partition, free of Kafka types. */
+/** Layouts: pure functions from key to partition, free of Kafka types. An API. */
 @NullMarked
 package io.stayput.placement;
 

@@ -1,6 +1,6 @@
 /**
- * What callers give the engine and get from it. The engine itself is in {@code engine}; the other
- * packages below this one are its parts, and not an API.
+ * What callers give the engine and get from it; the engine itself is in {@code engine}. This
+ * package and those below it are public for Stayput's own modules, and not an API.
  */
 @NullMarked
 package io.stayput.resize;

@@ -1,4 +1,7 @@
-/** Layouts for the places in a Kafka Streams app that bypass {@code partitioner.class}. */
+/**
+ * What a Kafka Streams app links. {@link StayputClientSupplier} and {@link StreamPartitioners} are
+ * the API; the assignors are public only because Kafka makes them by name.
+ */
 @NullMarked
 package io.stayput.streams;
 

@@ -54,16 +54,17 @@ public final class CommandComparison {
     System.out.printf(
         "%-46s %8s %8s %8s %8s %7s%n", "", "Seconds", "Peak MB", "Floor s", "Floor MB", "Ratio");
     startUp();
-    for (int rows : List.of(1_000, 300_000, 3_000_000)) {
-      file(rows);
-    }
-    topic(1_000, 12);
-    topic(100_000, 12);
-    topic(1_000_000, 12);
+    file(1_000, 12);
+    file(200_000, WIDE);
+    file(2_000_000, WIDE);
+    withoutRecords(topic(1_000, 12), 12);
+    String usual = topic(100_000, WIDE);
     topic(1_000_000, WIDE);
-    String disputed = inputs.disputedTopic(100_000, WIDE);
-    against("two writers, 100,000 records on 1,000", "consume", server, disputed);
-    onCluster("audit", "crc32", "--topic", disputed);
+
+    inputs.addSecondWriter(usual, 30_000, WIDE);
+    against("130,000 of two writers on 1,000", "consume", server, usual);
+    onCluster("audit", "'crc32 partitions=1000' explains", "--topic", usual, "--sample=130000");
+    withoutRecords(usual, WIDE);
   }
 
   private void startUp() throws Exception {
@@ -81,32 +82,28 @@ public final class CommandComparison {
             .toArray(String[]::new));
   }
 
-  private void file(int rows) throws Exception {
+  private void file(int rows, int partitions) throws Exception {
     String file = inputs.file(rows).toString();
-    against("", "file", file);
-    for (int partitions : rows < 1_000_000 ? List.of(12) : List.of(12, WIDE)) {
-      input = String.format(Locale.ROOT, "%,d rows on %,d", rows, partitions);
-      command(
-          "simulate",
-          "ring",
-          "--input",
-          file,
-          "--key=customer",
-          "--weight=orders",
-          "--from=" + partitions);
-      command(
-          "balance",
-          "Keys that move",
-          "--input",
-          file,
-          "--key=customer",
-          "--weight=orders",
-          "--partitions=" + partitions,
-          "--epsilon=0.01");
-    }
+    against(String.format(Locale.ROOT, "%,d rows on %,d", rows, partitions), "file", file);
+    command(
+        "simulate",
+        "ring",
+        "--input",
+        file,
+        "--key=customer",
+        "--weight=orders",
+        "--from=" + partitions);
+    command(
+        "balance",
+        "Keys that move",
+        "--input",
+        file,
+        "--key=customer",
+        "--weight=orders",
+        "--partitions=" + partitions);
   }
 
-  private void topic(int records, int partitions) throws Exception {
+  private String topic(int records, int partitions) throws Exception {
     String topic = inputs.topic(records, partitions);
     String size = String.format(Locale.ROOT, "%,d records on %,d", records, partitions);
     String[] sample = {"--topic", topic, "--sample=" + records};
@@ -115,9 +112,11 @@ public final class CommandComparison {
     onCluster("balance", "Keys that move", sample);
     onCluster("audit", "=slots adopt=murmur2:" + partitions, sample);
     onCluster("reroute", "No unprocessed record", "--topic", topic, "--application-id", Inputs.APP);
-    if (records > 1_000 && partitions < WIDE) {
-      return; // The rest reads no records.
-    }
+    return topic;
+  }
+
+  private void withoutRecords(String topic, int partitions) throws Exception {
+    String size = String.format(Locale.ROOT, "%,d partitions", partitions);
     against(size, "describe", server, topic);
     onCluster("layout", "slots adopt", "--topic", topic);
     onCluster("status", "No resize");

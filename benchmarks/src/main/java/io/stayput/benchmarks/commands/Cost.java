@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 record Cost(double seconds, long peakMegabytes) {
   private static final int MOST_RUNS = 5;
-  private static final double ENOUGH_SECONDS = 1;
+  private static final double ENOUGH_SECONDS = 0.8;
   private static final double LIMIT_SECONDS = 60;
   private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
@@ -43,7 +43,7 @@ record Cost(double seconds, long peakMegabytes) {
             .start();
     long peak = 0;
     try {
-      while (!process.waitFor(5, TimeUnit.MILLISECONDS) && since(start) < LIMIT_SECONDS) {
+      while (!process.waitFor(20, TimeUnit.MILLISECONDS) && since(start) < LIMIT_SECONDS) {
         peak = Math.max(peak, peakKilobytes(process));
       }
     } finally {

@@ -56,10 +56,11 @@ final class Inputs implements AutoCloseable {
     return file;
   }
 
-  /** A topic that Kafka's own partitioner has filled, with its layout recorded. */
+  /** A topic that Kafka's own formula has filled, with its layout recorded. */
   String topic(int records, int partitions) throws ExecutionException, InterruptedException {
     String topic = "orders-" + records + "-" + partitions;
-    fill(topic, records, partitions, Layout.parse("murmur2"));
+    new Topics(admin).create(topic, partitions, Map.of());
+    fill(topic, records, Layout.parse("murmur2").placement(partitions));
     admin
         .alterConsumerGroupOffsets(
             APP,
@@ -77,26 +78,23 @@ final class Inputs implements AutoCloseable {
     return topic;
   }
 
-  /** A topic that a Java client and librdkafka have both written. */
-  String disputedTopic(int records, int partitions) {
-    fill("disputed", records, partitions, Layout.parse("crc32"));
-    return "disputed";
+  /** Adds records as librdkafka places them. */
+  void addSecondWriter(String topic, int records, int partitions) {
+    fill(topic, records, Layout.parse("crc32").placement(partitions));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The consumer's floor counts the records.
-  private void fill(String topic, int records, int partitions, Layout everyThird) {
-    new Topics(admin).create(topic, partitions, Map.of());
-    Placement placement = everyThird.placement(partitions);
+  @SuppressWarnings("FutureReturnValueIgnored") // A command that lacks records fails its check.
+  private void fill(String topic, int records, Placement placement) {
     Map<String, Object> batching = new HashMap<>(config);
     batching.put("linger.ms", 500);
+    batching.put("buffer.memory", 256 << 20);
     Random random = new Random(records);
     byte[] value = new byte[100];
     try (var producer =
         new KafkaProducer<>(batching, new ByteArraySerializer(), new ByteArraySerializer())) {
       for (int i = 0; i < records; i++) {
         byte[] key = key(random).getBytes(UTF_8);
-        producer.send(
-            new ProducerRecord<>(topic, i % 3 == 0 ? placement.partition(key) : null, key, value));
+        producer.send(new ProducerRecord<>(topic, placement.partition(key), key, value));
       }
     }
   }
