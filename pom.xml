@@ -32,7 +32,7 @@
     <stayput.unpublished>true</stayput.unpublished>
     <maven.deploy.skip>${stayput.unpublished}</maven.deploy.skip>
     <!-- Test tags left out by Surefire and Failsafe. -->
-    <excludedGroups>slow</excludedGroups>
+    <excludedGroups>slow,soak</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -292,6 +292,14 @@
       <id>slow</id>
       <properties>
         <groups>slow</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Runs only the soak, which needs a JVM of its own. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <groups>soak</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>

@@ -4,44 +4,48 @@ import io.stayput.app.broker.EmbeddedBroker;
 import io.stayput.app.broker.Topics;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 
 /** The broker that all tests in a JVM share. It starts on first use and stops with the JVM. */
 public final class TestCluster {
-  private static final EmbeddedBroker BROKER =
-      EmbeddedBroker.start(
-          Map.of(
-              "log.cleaner.backoff.ms",
-              "200",
-              "group.min.session.timeout.ms",
-              "1000",
-              "transaction.abort.timed.out.transaction.cleanup.interval.ms",
-              "1000",
-              "group.streams.min.heartbeat.interval.ms",
-              "200",
-              "group.streams.heartbeat.interval.ms",
-              "200",
-              "group.streams.assignment.interval.ms",
-              "0",
-              "group.consumer.min.heartbeat.interval.ms",
-              "200",
-              "group.consumer.heartbeat.interval.ms",
-              "200",
-              "group.consumer.assignment.interval.ms",
-              "0"));
+  /** A system property with the address of other brokers, if it is set before the first use. */
+  public static final String OTHER_BROKERS = "stayput.test.brokers";
+
+  /** Broker settings that keep the tests' waits short. */
+  public static final class Quick {
+    public static final Map<String, String> SETTINGS =
+        Map.of(
+            "log.cleaner.backoff.ms", "200",
+            "group.min.session.timeout.ms", "1000",
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000",
+            "group.streams.min.heartbeat.interval.ms", "200",
+            "group.streams.heartbeat.interval.ms", "200",
+            "group.streams.assignment.interval.ms", "0",
+            "group.consumer.min.heartbeat.interval.ms", "200",
+            "group.consumer.heartbeat.interval.ms", "200",
+            "group.consumer.assignment.interval.ms", "0");
+
+    private Quick() {}
+  }
+
+  private static final String SERVERS =
+      Objects.requireNonNullElseGet(System.getProperty(OTHER_BROKERS), TestCluster::startBroker);
   private static final Admin ADMIN = Admin.create(clientConfig());
   private static final AtomicInteger NAMES = new AtomicInteger();
 
-  static {
-    Runtime.getRuntime().addShutdownHook(new Thread(BROKER::close));
-  }
-
   private TestCluster() {}
 
+  private static String startBroker() {
+    EmbeddedBroker broker = EmbeddedBroker.start(Quick.SETTINGS);
+    Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
+    return broker.bootstrapServers();
+  }
+
   public static String bootstrapServers() {
-    return BROKER.bootstrapServers();
+    return SERVERS;
   }
 
   /** A new, mutable map with what any client needs to connect. */

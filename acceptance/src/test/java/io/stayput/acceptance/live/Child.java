@@ -11,7 +11,6 @@ import io.stayput.app.cli.Stayput;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -22,33 +21,46 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.KafkaStreams;
 
 /** A process of this test's own, which can be killed, frozen and woken. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
+  /** How a producer's process ends when a send has failed. */
+  public static final int SEND_FAILED = 3;
+
   private final Path directory;
+  private final Path log;
   private final Process process;
 
   private Child(Class<?> main, Function<Path, List<String>> arguments) {
+    this(temporaryDirectory(), main, arguments);
+  }
+
+  /** Starts a process that keeps its files, and a new log, in this directory. */
+  public Child(Path directory, Class<?> main, Function<Path, List<String>> arguments) {
+    this.directory = directory;
     try {
-      directory = Files.createTempDirectory("stayput-child-");
+      Files.createDirectories(directory);
+      log = directory.resolve(System.currentTimeMillis() + ".log");
       List<String> command =
           new ArrayList<>(
               List.of(
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                   "-XX:TieredStopAtLevel=1",
                   "-XX:+UseSerialGC",
-                  "-Xmx256m",
+                  "-Xmx512m",
                   "-Djava.io.tmpdir=" + directory,
+                  "-Dorg.slf4j.simpleLogger.defaultLogLevel="
+                      + System.getProperty("child.log", "warn"),
+                  "-Dorg.slf4j.simpleLogger.log.org.apache.kafka="
+                      + System.getProperty("child.log", "warn"),
                   "-Dorg.slf4j.simpleLogger.log.io.stayput=warn",
+                  "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                  "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
                   "-cp",
                   System.getProperty("java.class.path"),
                   main.getName()));
@@ -56,8 +68,16 @@ final class Child implements AutoCloseable {
       process =
           new ProcessBuilder(command)
               .redirectErrorStream(true)
-              .redirectOutput(directory.resolve("log").toFile())
+              .redirectOutput(log.toFile())
               .start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path temporaryDirectory() {
+    try {
+      return Files.createTempDirectory("stayput-child-");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -69,25 +89,31 @@ final class Child implements AutoCloseable {
 
   /** One more instance of the app. */
   static Child instance(LoadedApp live) {
-    return new Child(
-        AppProcess.class,
-        directory -> {
-          Map<String, Object> settings = new HashMap<>(live.app().settings());
-          settings.put("state.dir", directory.resolve("state"));
-          return lines(settings);
-        });
+    return instance(temporaryDirectory(), live.app().settings());
+  }
+
+  /** An instance that finds the local state of any earlier one in the directory. */
+  public static Child instance(Path directory, Map<String, Object> settings) {
+    Map<String, Object> own = new HashMap<>(settings);
+    own.put("state.dir", directory.resolve("state"));
+    return new Child(directory, AppProcess.class, same -> lines(own));
   }
 
   /** A producer with a short lease, whose keys start with its name. */
   static Child producer(String name, LoadedApp live, Map<String, ?> extra) {
+    return producer(temporaryDirectory(), name, live, extra);
+  }
+
+  public static Child producer(Path directory, String name, LoadedApp live, Map<String, ?> extra) {
     Map<String, Object> settings = TestCluster.clientConfig();
     settings.putAll(WhileRunning.follower(live.controlTopic()));
     settings.putAll(Map.of("client.id", name, "topic", live.input(), "stayput.lease.ms", 3_000));
     settings.putAll(extra);
-    return new Child(ProducerProcess.class, directory -> lines(settings));
+    return new Child(directory, ProducerProcess.class, same -> lines(settings));
   }
 
-  private static List<String> lines(Map<String, Object> settings) {
+  /** Settings as a process's arguments. */
+  public static List<String> lines(Map<String, ?> settings) {
     return settings.entrySet().stream()
         .map(
             it ->
@@ -97,25 +123,41 @@ final class Child implements AutoCloseable {
         .toList();
   }
 
-  private static Properties settings(String[] lines) throws IOException {
+  /** Reads what {@link #lines} wrote. */
+  public static Properties settings(String[] lines) throws IOException {
     Properties settings = new Properties();
     settings.load(new StringReader(String.join("\n", lines)));
     return settings;
+  }
+
+  /** For a child's main thread: it ends with its input, and so never outlives the test. */
+  public static void obey(java.util.function.Consumer<String> onOrder) {
+    new BufferedReader(new InputStreamReader(System.in, UTF_8))
+        .lines()
+        .forEach(
+            order -> {
+              onOrder.accept(order);
+              System.out.println(order);
+            });
+    Runtime.getRuntime().halt(0);
   }
 
   long pid() {
     return process.pid();
   }
 
-  /** Has a producer {@code send} an event for each of its keys, or {@code flush}. */
-  void tell(String order) {
+  /** Gives an order, and waits until it has been carried out. */
+  public void tell(String order) {
     String answer = order + " " + UUID.randomUUID();
-    PrintStream input = new PrintStream(process.getOutputStream(), true, UTF_8);
-    input.println(answer);
+    say(answer);
     awaitOutput(answer);
   }
 
-  void awaitOutput(String text) {
+  public void say(String line) {
+    new PrintStream(process.getOutputStream(), true, UTF_8).println(line);
+  }
+
+  public void awaitOutput(String text) {
     await()
         .atMost(Duration.ofMinutes(3))
         .pollInterval(Duration.ofMillis(10))
@@ -123,26 +165,35 @@ final class Child implements AutoCloseable {
     assertThat(output()).contains(text);
   }
 
-  private String output() {
+  /** Empty while it runs. */
+  public OptionalInt exitCode() {
+    return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
+  }
+
+  public Path log() {
+    return log;
+  }
+
+  public String output() {
     try {
-      return Files.readString(directory.resolve("log"));
+      return new String(Files.readAllBytes(log), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  void freeze() {
+  public void freeze() {
     signal("STOP");
   }
 
-  void wake() {
+  public void wake() {
     signal("CONT");
   }
 
   private void signal(String name) {
     try {
       Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
-      assertThat(kill.onExit().join().exitValue()).isZero();
+      assertThat(kill.onExit().join().exitValue() == 0 || !process.isAlive()).isTrue();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -150,60 +201,17 @@ final class Child implements AutoCloseable {
 
   void kill() {
     assertThat(process.isAlive()).as("it ran until now: %s", output()).isTrue();
+    end();
+  }
+
+  /** Kills it if it still runs, and keeps its files. */
+  public void end() {
     process.destroyForcibly().onExit().join();
   }
 
   @Override
   public void close() throws IOException {
-    process.destroyForcibly().onExit().join();
+    end();
     Utils.delete(directory.toFile());
-  }
-
-  /** Like the producer below, it ends with its input, and so never outlives the test. */
-  static final class AppProcess {
-    public static void main(String[] lines) throws IOException {
-      Properties settings = settings(lines);
-      String id = settings.getProperty("application.id");
-      KafkaStreams app =
-          new KafkaStreams(LoadedApp.topology(id, UnaryOperator.identity()), settings);
-      app.setUncaughtExceptionHandler(
-          failure -> {
-            failure.printStackTrace();
-            Runtime.getRuntime().halt(1);
-            return null;
-          });
-      app.start();
-      System.in.transferTo(OutputStream.nullOutputStream());
-      Runtime.getRuntime().halt(0);
-    }
-  }
-
-  static final class ProducerProcess {
-    private static final int KEYS = 50;
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The topic shows what has landed.
-    public static void main(String[] lines) throws IOException {
-      Properties settings = settings(lines);
-      BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-      try (var producer =
-          new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
-        int number = 0;
-        for (String order = orders.readLine(); order != null; order = orders.readLine()) {
-          if (order.startsWith("flush")) {
-            producer.flush();
-          } else {
-            number++;
-            for (int key = 0; key < KEYS; key++) {
-              producer.send(
-                  new ProducerRecord<>(
-                      settings.getProperty("topic"),
-                      settings.getProperty("client.id") + "-" + key,
-                      String.valueOf(number)));
-            }
-          }
-          System.out.println(order);
-        }
-      }
-    }
   }
 }

@@ -93,7 +93,7 @@ final class Drill implements AutoCloseable {
 
   /** What a health check asks. */
   void assertHealthy() {
-    live.app().awaitThat("has not died", () -> true);
+    live.app().assertAlive();
     assertThat(live.app().instances()).allMatch(it -> it.state().isRunningOrRebalancing());
   }
 

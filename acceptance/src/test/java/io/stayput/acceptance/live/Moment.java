@@ -1,7 +1,7 @@
 package io.stayput.acceptance.live;
 
 /** A point in each phase of a live resize, known by the step that the tool reports there. */
-enum Moment {
+public enum Moment {
   /** The internal topics have grown, and the input has not. */
   GROW("Growing live"),
   COPY("Waiting for the apps to catch up"),
@@ -12,7 +12,7 @@ enum Moment {
   TOMBSTONE("Tombstoning"),
   RELEASE("Releasing");
 
-  final String step;
+  public final String step;
 
   Moment(String step) {
     this.step = step;

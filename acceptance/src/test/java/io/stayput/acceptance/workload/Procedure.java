@@ -27,6 +27,9 @@ public interface Procedure {
             layout.toString());
   }
 
+  /** Returns when the next input record is due. */
+  default void pace() {}
+
   /** What the app needs beyond its scenario's traits. */
   default Map<String, Object> appSettings(String prefix, Layout layout) {
     return producerSettings(prefix, layout);

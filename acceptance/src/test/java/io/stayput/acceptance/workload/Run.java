@@ -16,18 +16,28 @@ import io.stayput.resize.ResizeRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.streams.Topology;
 
 /** One scenario on the shared broker, from empty topics to the final flush. */
 public final class Run {
+  /** Keys can return to a partition, which only a join store on disk takes without duplicates. */
+  public static final Hints JOINS_ON_DISK =
+      new Hints(
+          Map.of(),
+          Map.of("pairs-outer-this-join-store", "window", "pairs-outer-other-join-store", "window"),
+          null,
+          Set.of());
+
   private final Scenario scenario;
   private final Workload workload;
   private final Procedure procedure;
   private final String id = TestCluster.uniqueName("run");
-  private final Topics topics = new Topics(id + ".events", id + ".profiles", id + ".results");
+  private final Topics topics = topicsOf(id);
   private final TestApp app;
   private final List<Snapshot> snapshots = new ArrayList<>();
   private volatile Shape shape;
@@ -50,6 +60,15 @@ public final class Run {
     try (TestApp closed = run.app) {
       return run.execute();
     }
+  }
+
+  /** The topology of a run's app, for an instance in another process. */
+  public static Topology topology(String id, Scenario scenario, Properties config) {
+    return FeatureTopology.build(scenario, topicsOf(id), config);
+  }
+
+  private static Topics topicsOf(String id) {
+    return new Topics(id + ".events", id + ".profiles", id + ".results");
   }
 
   public Scenario scenario() {
@@ -75,18 +94,13 @@ public final class Run {
 
   /** What an operator who knows this app would ask for, to take it to the next shape. */
   public ResizeRequest request(Shape next) {
-    // Keys can return to a partition, which only a join store on disk takes without duplicates.
-    Map<String, String> storeKinds =
-        scenario.has(Trait.IN_MEMORY)
-            ? Map.of()
-            : Map.of(
-                "pairs-outer-this-join-store", "window", "pairs-outer-other-join-store", "window");
+    Hints joins = scenario.has(Trait.IN_MEMORY) ? Hints.NONE : JOINS_ON_DISK;
     boolean keysReturn = !shape.layout().isConsistent() && !shape.equals(scenario.start());
     return ResizeRequest.of(inputs(), next.partitions())
         .withApplications(List.of(id))
         .withLayout(shape.layout())
         .withToLayout(next.layout().equals(shape.layout()) ? null : next.layout())
-        .withHints(keysReturn ? new Hints(Map.of(), storeKinds, null, Set.of()) : Hints.NONE)
+        .withHints(keysReturn ? joins : Hints.NONE)
         .withMoveRecords(scenario.has(Trait.SOURCE_TABLE));
   }
 
@@ -142,7 +156,7 @@ public final class Run {
         Stream.concat(
                 records(topics.events(), input.events()),
                 records(topics.profiles(), input.profiles()))
-            .toList());
+            .peek(record -> procedure.pace()));
   }
 
   private static Stream<ProducerRecord<String, String>> records(String topic, List<Input> inputs) {

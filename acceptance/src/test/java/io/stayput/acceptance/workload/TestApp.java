@@ -135,11 +135,15 @@ public final class TestApp implements AutoCloseable {
         .dontCatchUncaughtExceptions()
         .until(
             () -> {
-              if (failure.get() != null) {
-                throw new AssertionError(id + " died", failure.get());
-              }
+              assertAlive();
               return condition.call();
             });
+  }
+
+  public void assertAlive() {
+    if (failure.get() != null) {
+      throw new AssertionError(id + " died", failure.get());
+    }
   }
 
   /** How many records active tasks have restored from each changelog partition since the stop. */

@@ -32,11 +32,15 @@ public final class TopicRecords {
 
   /** Writes the records in order with a new producer, and returns once all have landed. */
   public static void write(Map<String, ?> settings, List<ProducerRecord<String, String>> records) {
+    write(settings, records.stream());
+  }
+
+  static void write(Map<String, ?> settings, Stream<ProducerRecord<String, String>> records) {
     Map<String, Object> config = TestCluster.clientConfig();
     config.putAll(settings);
     try (var producer =
         new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
-      for (var sent : records.stream().map(producer::send).toList()) {
+      for (var sent : records.map(producer::send).toList()) {
         sent.get();
       }
     } catch (InterruptedException | ExecutionException e) {

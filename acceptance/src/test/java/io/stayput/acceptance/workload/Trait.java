@@ -22,7 +22,7 @@ public enum Trait {
   WIPED(Map.of());
 
   @SuppressWarnings("ImmutableEnumChecker")
-  final Map<String, Object> settings;
+  public final Map<String, Object> settings;
 
   Trait(Map<String, Object> settings) {
     this.settings = settings;
