@@ -5,6 +5,8 @@ import io.stayput.control.Follower;
 import io.stayput.control.PlacedKey;
 import io.stayput.placement.Layout;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // A view is replaced only when it changes.
 final class ClusterRoutes implements AutoCloseable {
+  /** Connect and exactly-once Streams retry for ever, and no resize can wait for that. */
+  private static final Duration LONGEST_DELIVERY = Duration.ofMinutes(5);
+
   private final LayoutConfig config;
   private final Follower follower;
   private final boolean shared;
@@ -25,18 +30,25 @@ final class ClusterRoutes implements AutoCloseable {
 
   ClusterRoutes(Map<String, ?> settings, LayoutConfig config, Routes configured) {
     StayputInterceptor.require(settings);
-    Object millis = settings.get(ProducerConfig.MAX_BLOCK_MS_CONFIG);
     this.config = config;
-    this.maxBlock =
-        millis == null
-            ? Duration.ofMinutes(1)
-            : Duration.ofMillis(Long.parseLong(millis.toString().strip()));
+    this.maxBlock = millis(settings, ProducerConfig.MAX_BLOCK_MS_CONFIG, Duration.ofMinutes(1));
+    Duration delivery =
+        millis(settings, ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Duration.ofMinutes(2));
     this.bound = new Bound(ControlView.EMPTY, configured);
     this.shared = Follower.offered().isPresent();
     this.follower =
         Follower.offered()
             .orElseGet(() -> new Follower(settings, config.controlTopic(), config.lease()));
+    // A record that has been placed may wait for buffer memory, and then for a broker.
+    follower.deliversWithin(Collections.min(List.of(maxBlock.plus(delivery), LONGEST_DELIVERY)));
     StayputInterceptor.expect(follower);
+  }
+
+  private static Duration millis(Map<String, ?> settings, String name, Duration kafkaDefault) {
+    Object value = settings.get(name);
+    return value == null
+        ? kafkaDefault
+        : Duration.ofMillis(Long.parseLong(value.toString().strip()));
   }
 
   Route of(String topic, Cluster cluster) {

@@ -102,6 +102,10 @@ public final class ControlRecord {
     return fields.isEmpty();
   }
 
+  boolean has(String field) {
+    return fields.containsKey(field);
+  }
+
   public String text(String field) {
     String value = fields.get(field);
     if (value == null) {

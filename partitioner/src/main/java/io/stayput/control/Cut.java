@@ -53,7 +53,7 @@ public final class Cut {
   }
 
   /** The cut that a signal has made in one of its inputs. */
-  public static Cut of(Signal signal, String topic, String topicId) {
+  static Cut of(Signal signal, String topic, String topicId) {
     List<Long> offsets = new ArrayList<>();
     for (Long offset;
         (offset = signal.cut().get(new TopicPartition(topic, offsets.size()))) != null; ) {

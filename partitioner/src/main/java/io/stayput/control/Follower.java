@@ -151,6 +151,11 @@ public final class Follower implements AutoCloseable {
         && !(admitting.isPaused() && admitting.signal().inputs().contains(topic));
   }
 
+  /** Notes in the lease how long a record can take from its placement to the broker. */
+  public void deliversWithin(Duration limit) {
+    lease.delivery = limit;
+  }
+
   /** Notes in the lease that this follower serves the app's threads. */
   public void serve(String application) {
     if (lease.applications.add(application)) {

@@ -2,6 +2,7 @@ package io.stayput.control;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -13,11 +14,14 @@ import java.util.TreeSet;
 public final class Lease {
   public static final String PREFIX = "lease/";
 
+  private static final String DELIVERY = "delivery.ms";
+
   private final String holder;
   private final long serial;
   private final String name;
   private final long time;
   private final Duration duration;
+  private final Duration delivery;
   private final long obeys;
   private final List<String> topics;
   private final List<String> applications;
@@ -29,6 +33,7 @@ public final class Lease {
       String name,
       long time,
       Duration duration,
+      Duration delivery,
       long obeys,
       Collection<String> topics,
       Collection<String> applications,
@@ -38,6 +43,7 @@ public final class Lease {
     this.name = name;
     this.time = time;
     this.duration = duration;
+    this.delivery = delivery;
     this.obeys = obeys;
     this.topics = List.copyOf(new TreeSet<>(topics));
     this.applications = List.copyOf(new TreeSet<>(applications));
@@ -51,6 +57,7 @@ public final class Lease {
         record.text("name"),
         record.number("time"),
         Duration.ofMillis(record.number("duration.ms")),
+        Duration.ofMillis(record.has(DELIVERY) ? record.number(DELIVERY) : 0),
         record.number("obeys"),
         record.list("topics"),
         record.list("applications"),
@@ -58,32 +65,26 @@ public final class Lease {
   }
 
   ControlRecord toRecord() {
-    return new ControlRecord(
-        key(),
-        Map.of(
-            "serial",
-            Long.toString(serial),
-            "name",
-            name,
-            "time",
-            Long.toString(time),
-            "duration.ms",
-            Long.toString(duration.toMillis()),
-            "obeys",
-            Long.toString(obeys),
-            "topics",
-            ControlRecord.join(topics),
-            "applications",
-            ControlRecord.join(applications),
-            "groups",
-            ControlRecord.join(groups)));
+    Map<String, String> fields = new HashMap<>();
+    fields.put("serial", Long.toString(serial));
+    fields.put("name", name);
+    fields.put("time", Long.toString(time));
+    fields.put("duration.ms", Long.toString(duration.toMillis()));
+    if (!delivery.isZero()) {
+      fields.put(DELIVERY, Long.toString(delivery.toMillis()));
+    }
+    fields.put("obeys", Long.toString(obeys));
+    fields.put("topics", ControlRecord.join(topics));
+    fields.put("applications", ControlRecord.join(applications));
+    fields.put("groups", ControlRecord.join(groups));
+    return new ControlRecord(key(), fields);
   }
 
   public String key() {
     return PREFIX + holder;
   }
 
-  long serial() {
+  public long serial() {
     return serial;
   }
 
@@ -99,6 +100,11 @@ public final class Lease {
 
   public Duration duration() {
     return duration;
+  }
+
+  /** How long after the lease has run out a record placed under it may still land. */
+  public Duration delivery() {
+    return delivery;
   }
 
   /** The id of the signal that the client has complied with. For a pause, its sends have landed. */

@@ -16,6 +16,8 @@ final class LeaseKeeper {
   final Set<String> applications = ConcurrentHashMap.newKeySet();
   final Set<String> groups = ConcurrentHashMap.newKeySet();
 
+  volatile Duration delivery = Duration.ZERO;
+
   private final String holder = UUID.randomUUID().toString();
   private final String key = Lease.PREFIX + holder;
   private final String name;
@@ -76,6 +78,7 @@ final class LeaseKeeper {
                 name,
                 System.currentTimeMillis(),
                 duration,
+                delivery,
                 obeys,
                 topics,
                 applications,

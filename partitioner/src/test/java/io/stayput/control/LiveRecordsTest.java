@@ -79,6 +79,7 @@ class LiveRecordsTest {
                 "shop",
                 99,
                 Duration.ofSeconds(30),
+                Duration.ZERO,
                 5,
                 List.of("b", "a"),
                 List.of("app"),
@@ -94,6 +95,35 @@ class LiveRecordsTest {
         "serial=4",
         "time=99",
         "topics=a,b");
+  }
+
+  @Test
+  void leaseOfAProducer() {
+    Duration delivery = Duration.ofMinutes(3);
+    assertStored(
+        new Lease(
+                "H",
+                4,
+                "shop",
+                99,
+                Duration.ofSeconds(30),
+                delivery,
+                5,
+                List.of("a"),
+                List.of(),
+                List.of())
+            .toRecord(),
+        record -> Lease.of(record).toRecord(),
+        "lease/H",
+        "applications=",
+        "delivery.ms=180000",
+        "duration.ms=30000",
+        "groups=",
+        "name=shop",
+        "obeys=5",
+        "serial=4",
+        "time=99",
+        "topics=a");
   }
 
   @Test

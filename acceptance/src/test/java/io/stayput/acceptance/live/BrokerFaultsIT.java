@@ -108,7 +108,18 @@ class BrokerFaultsIT {
               Engine.connect(login(broker, "admin"), CONTROL, (step, total) -> steps.add(step));
           var producer =
               follower(
-                  login(broker, "shop"), Map.of("client.id", "shop", "stayput.lease.ms", 3_000))) {
+                  login(broker, "shop"),
+                  Map.of(
+                      "client.id",
+                      "shop",
+                      "stayput.lease.ms",
+                      3_000,
+                      "request.timeout.ms",
+                      3_000,
+                      "delivery.timeout.ms",
+                      4_000,
+                      "max.block.ms",
+                      4_000))) {
         engine.recordLayout(TOPIC, Layout.parse("jump"), List.of(), Hints.NONE, true);
         awaitRefusal(producer);
         admin.createAcls(List.of(read, write)).all().get();

@@ -99,7 +99,7 @@ public final class Child implements AutoCloseable {
     return new Child(directory, AppProcess.class, same -> lines(own));
   }
 
-  /** A producer with a short lease, whose keys start with its name. */
+  /** A producer whose keys start with its name. */
   static Child producer(String name, LoadedApp live, Map<String, ?> extra) {
     return producer(temporaryDirectory(), name, live, extra);
   }
@@ -107,7 +107,7 @@ public final class Child implements AutoCloseable {
   public static Child producer(Path directory, String name, LoadedApp live, Map<String, ?> extra) {
     Map<String, Object> settings = TestCluster.clientConfig();
     settings.putAll(WhileRunning.follower(live.controlTopic()));
-    settings.putAll(Map.of("client.id", name, "topic", live.input(), "stayput.lease.ms", 3_000));
+    settings.putAll(Map.of("client.id", name, "topic", live.input()));
     settings.putAll(extra);
     return new Child(directory, ProducerProcess.class, same -> lines(settings));
   }

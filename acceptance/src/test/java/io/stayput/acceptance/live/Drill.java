@@ -24,6 +24,20 @@ final class Drill implements AutoCloseable {
           "main.consumer.heartbeat.interval.ms", 300,
           "stayput.lease.ms", 4_000);
 
+  /** Lets the tool give up on a dead producer within seconds. */
+  static final Map<String, Object> QUICK_PRODUCER =
+      Map.of(
+          "stayput.lease.ms",
+          2_000,
+          "request.timeout.ms",
+          3_000,
+          "delivery.timeout.ms",
+          4_000,
+          "max.block.ms",
+          4_000,
+          "linger.ms",
+          5);
+
   static final Map<String, Object> EXACTLY_ONCE =
       Map.of(
           "processing.guarantee", "exactly_once_v2",

@@ -27,7 +27,8 @@ final class Patience {
 
   static Map<String, Object> ofProducer() {
     Map<String, Object> settings = new HashMap<>(ANY_CLIENT);
-    settings.put("delivery.timeout.ms", 15_000);
+    settings.put("delivery.timeout.ms", 12_000);
+    settings.put("max.block.ms", 8_000);
     return settings;
   }
 

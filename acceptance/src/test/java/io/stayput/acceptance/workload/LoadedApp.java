@@ -1,8 +1,5 @@
 package io.stayput.acceptance.workload;
 
-import static io.stayput.acceptance.CommandRun.stayput;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.stayput.acceptance.CommandRun;
 import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.Outcome.Result;
@@ -196,9 +193,9 @@ public final class LoadedApp implements AutoCloseable {
     assertThat(Guarantees.nothingLost(outcome)).isEmpty();
 
     assertThat(Guarantees.oneOwnerPerKey(outcome)).isEmpty();
-    assertThat(results)
+    assertThat(results.stream().filter(result -> repeats ? step(result) > 1 : step(result) != 1))
         .as("events that met partial state")
-        .allMatch(result -> repeats ? step(result) <= 1 : step(result) == 1);
+        .isEmpty();
     Map<String, Integer> stored =
         entries.stream()
             .collect(
@@ -212,7 +209,7 @@ public final class LoadedApp implements AutoCloseable {
     } else {
       assertThat(Guarantees.nothingRepeated(outcome)).isEmpty();
     }
-    assertThat(stored).isEqualTo(expected);
+    assertThat(stored).containsExactlyInAnyOrderEntriesOf(expected);
   }
 
   /** How far an event's number is ahead of the one that it found in the store. */

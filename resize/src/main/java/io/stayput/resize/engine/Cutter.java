@@ -54,7 +54,7 @@ final class Cutter {
         () -> {
           prepare.run();
           // A silent producer is waited out here, while the others still write.
-          signals.awaitClients("producers to answer, or their leases to run out", lease -> true);
+          signals.awaitProducers();
           return attempt(cutAt);
         },
         pause -> rest());
@@ -72,10 +72,10 @@ final class Cutter {
     Signal pause = signals.current().next(Signal.Stage.PAUSE);
     signals.send(Phase.CUT, pause, List.of());
     long deadline = System.nanoTime() + PAUSE_LIMIT.toNanos();
-    List<String> slow = signals.disobedient(lease -> true);
+    List<String> slow = signals.disobedient();
     while (!slow.isEmpty() && control.view().isPaused() && System.nanoTime() - deadline < 0) {
       control.awaitNews(Duration.ofMillis(20));
-      slow = signals.disobedient(lease -> true);
+      slow = signals.disobedient();
     }
     decide(
         slow.isEmpty()

@@ -83,15 +83,19 @@ public final class Engine implements AutoCloseable {
         request.maxBytesPerSecond(),
         request.timeout(),
         session -> {
-          Optional<Journal> done =
-              lastResize(request).filter(journal -> isDone(journal, request, session));
+          Optional<ResizeResult> done =
+              resultIfDone(lastResize(request), request, session, startedAt);
           if (done.isPresent()) {
-            new GroupLock(connection).unlock(request.applications());
-            return result(session, done.get(), done.get().moves(), List.of(), startedAt);
+            return done.get();
           }
           try (Writer writer = new Writer(connection, control.name(), session.throttle())) {
             // Only now that every other run is fenced does the journal stand still.
-            Survey survey = new Planner(session, request, progress).survey(lastResize(request));
+            Optional<Journal> last = lastResize(request);
+            done = resultIfDone(last, request, session, startedAt);
+            if (done.isPresent()) {
+              return done.get();
+            }
+            Survey survey = new Planner(session, request, progress).survey(last);
             planned.accept(survey.plan());
             control.create(false);
             try (Run run =
@@ -207,6 +211,16 @@ public final class Engine implements AutoCloseable {
           last.get().phase().text(), last.get().scope().layout().to(), last.get().command());
     }
     return last;
+  }
+
+  private Optional<ResizeResult> resultIfDone(
+      Optional<Journal> last, ResizeRequest request, Session session, long startedAt) {
+    return last.filter(journal -> isDone(journal, request, session))
+        .map(
+            journal -> {
+              new GroupLock(connection).unlock(request.applications());
+              return result(session, journal, journal.moves(), List.of(), startedAt);
+            });
   }
 
   private boolean isDone(Journal journal, ResizeRequest request, Session session) {

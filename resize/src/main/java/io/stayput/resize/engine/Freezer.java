@@ -75,9 +75,7 @@ final class Freezer {
     signals.send(signals.current().next(Signal.Stage.FREEZE));
     signals.awaitMembers("the apps to give up their tasks", Set.of());
     signals.send(signals.current().next(Signal.Stage.MOVE));
-    signals.awaitClients(
-        "every instance to stop its stalled threads, or its lease to run out",
-        lease -> !Collections.disjoint(lease.applications(), scope.applications()));
+    signals.awaitInstances();
   }
 
   private List<TopicPartition> undrained() {

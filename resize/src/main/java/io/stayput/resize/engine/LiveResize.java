@@ -1,7 +1,6 @@
 package io.stayput.resize.engine;
 
 import io.stayput.control.ControlRecord;
-import io.stayput.control.Cut;
 import io.stayput.control.RecordedLayout;
 import io.stayput.control.Signal;
 import io.stayput.placement.Layout;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -92,7 +92,7 @@ final class LiveResize {
   private void grow() {
     if (signals.current().stage() == Signal.Stage.ANNOUNCE) {
       signals.send(Phase.GROW, signals.current(), pins());
-      signals.awaitClients("producers to answer, or their leases to run out", lease -> true);
+      signals.awaitProducers();
       signals.awaitMembers("the apps to answer", Set.of());
       run.step("Growing the internal topics", 0);
       session.topics().grow(scope.internalTopics(), scope.layout().toCount());
@@ -106,23 +106,28 @@ final class LiveResize {
     names.addAll(scope.allRepartitions());
     List<ControlRecord> pins = new ArrayList<>();
     for (Topic topic : session.topics().describe(names).values()) {
-      boolean resized = scope.resizedTopics().contains(topic.name());
-      // Where a layout is recorded already, the plan has found that it places keys as `from` does.
-      boolean replaced =
-          scope.inputs().contains(topic.name()) || scope.repartitions().contains(topic.name());
-      if (replaced
-          || (session.control().layout(topic).isEmpty()
-              && (resized
-                  || (!run.journal().loose() && topic.partitions() == scope.layout().toCount())))) {
-        // One that is not resized would otherwise be taken for a follower of the inputs afterwards.
-        Layout layout =
-            resized
-                ? scope.changeOf(topic.name()).fromLayout()
-                : RecordedLayout.KAFKA_DEFAULT.withPartitions(topic.partitions());
-        pins.add(new RecordedLayout(topic.name(), topic.id(), layout).toRecord());
-      }
+      pin(topic)
+          .ifPresent(
+              layout -> pins.add(new RecordedLayout(topic.name(), topic.id(), layout).toRecord()));
     }
     return pins;
+  }
+
+  private Optional<Layout> pin(Topic topic) {
+    String name = topic.name();
+    boolean recorded = session.control().layout(topic).isPresent();
+    if (scope.resizedTopics().contains(name)) {
+      // Where a layout is recorded already, the plan has found that it places keys as `from` does.
+      boolean replaced = scope.inputs().contains(name) || scope.repartitions().contains(name);
+      return replaced || !recorded
+          ? Optional.of(scope.changeOf(name).fromLayout())
+          : Optional.empty();
+    }
+    // At the inputs' new count, it would be taken for a follower of theirs afterwards.
+    boolean looksAlike = !run.journal().loose() && topic.partitions() == scope.layout().toCount();
+    return looksAlike && !recorded
+        ? Optional.of(RecordedLayout.KAFKA_DEFAULT.withPartitions(topic.partitions()))
+        : Optional.empty();
   }
 
   /**
@@ -155,7 +160,7 @@ final class LiveResize {
     for (Topic topic : session.topics().describe(scope.inputs()).values()) {
       records.add(
           new RecordedLayout(topic.name(), topic.id(), scope.layout().toLayout()).toRecord());
-      records.add(Cut.of(signals.current(), topic.name(), topic.id()).toRecord());
+      records.add(release.cut(topic, signals.current().cut(), 0));
     }
     return records;
   }

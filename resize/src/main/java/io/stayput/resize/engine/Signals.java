@@ -10,6 +10,7 @@ import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.plan.Scope;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,13 +24,12 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Tells producers and apps what to do, through the control topic, and waits until they have. */
 final class Signals {
-  /** A lease this old by the wall clock is over, however wrong the clocks are. */
-  private static final Duration ANCIENT = Duration.ofHours(1);
 
   private final Session session;
   private final ControlLog control;
   private final Run run;
   private final Scope scope;
+  private final Leases leases;
   private final Set<String> givenUp = new HashSet<>();
 
   Signals(Session session, Run run) {
@@ -37,6 +37,7 @@ final class Signals {
     this.control = session.control();
     this.run = run;
     this.scope = run.journal().scope();
+    this.leases = new Leases(control);
   }
 
   /** This resize's latest signal, or what would be its first. */
@@ -103,11 +104,7 @@ final class Signals {
     control
         .under(Verdict.PREFIX)
         .forEach(verdict -> records.add(ControlRecord.removal(verdict.key())));
-    if (leases().anyMatch(this::isOver)) {
-      // It may only look so because this run has been too busy to read the renewal.
-      control.refresh();
-    }
-    leases().filter(this::isOver).forEach(lease -> records.add(ControlRecord.removal(lease.key())));
+    leases.spent().forEach(lease -> records.add(ControlRecord.removal(lease.key())));
     List<MemberReport> reports = reports().toList();
     if (!reports.isEmpty()) {
       Set<String> members = members().keySet();
@@ -118,22 +115,43 @@ final class Signals {
     return records;
   }
 
-  /** The clients that hold a lease and have not obeyed the current signal. */
-  List<String> disobedient(Predicate<Lease> concerned) {
+  /**
+   * The clients that have not obeyed the current signal, and could still write to the inputs by an
+   * earlier one.
+   */
+  List<String> disobedient() {
+    return disobedient(lease -> true, scope.inputs());
+  }
+
+  private List<String> disobedient(Predicate<Lease> concerned, List<String> written) {
     long id = current().id();
-    return leases()
-        .filter(concerned)
-        .filter(lease -> lease.obeys() < id && !isOver(lease))
+    return leases.inForce(concerned.and(lease -> lease.obeys() < id), written).stream()
         .map(Lease::name)
         .toList();
   }
 
-  /** Waits until each client has obeyed the current signal, or its lease is over. */
-  void awaitClients(String what, Predicate<Lease> concerned) {
-    run.await(what, () -> disobedient(concerned), control::awaitNews);
+  /** Waits until no client is {@link #disobedient}. */
+  void awaitProducers() {
+    awaitClients(
+        "producers to answer, or their leases and sends to time out",
+        lease -> true,
+        scope.inputs());
+  }
+
+  /** Waits until each instance of the apps has obeyed the current signal, or its lease is over. */
+  void awaitInstances() {
+    awaitClients(
+        "every instance to stop its stalled threads, or its lease to run out",
+        lease -> !Collections.disjoint(lease.applications(), scope.applications()),
+        List.of());
+  }
+
+  private void awaitClients(String what, Predicate<Lease> concerned, List<String> written) {
+    run.await(what, () -> disobedient(concerned, written), control::awaitNews);
     long id = current().id();
-    leases()
-        .filter(lease -> concerned.test(lease) && lease.obeys() < id && isOver(lease))
+    leases
+        .all()
+        .filter(lease -> concerned.test(lease) && lease.obeys() < id && leases.isOver(lease))
         .filter(lease -> givenUp.add(lease.key()))
         .forEach(
             lease -> run.step("Going on without " + lease.name() + ", whose lease has run out", 0));
@@ -178,14 +196,5 @@ final class Signals {
     return control.under(MemberReport.PREFIX).stream()
         .map(MemberReport::of)
         .filter(report -> scope.sources().containsKey(report.application()));
-  }
-
-  private Stream<Lease> leases() {
-    return control.under(Lease.PREFIX).stream().map(Lease::of);
-  }
-
-  private boolean isOver(Lease lease) {
-    return control.sinceRead(lease.key()).compareTo(lease.duration()) > 0
-        || lease.age().compareTo(ANCIENT.plus(lease.duration())) > 0;
   }
 }
