@@ -34,7 +34,7 @@ final class Drill implements AutoCloseable {
           "delivery.timeout.ms",
           4_000,
           "max.block.ms",
-          4_000,
+          8_000,
           "linger.ms",
           5);
 

@@ -21,14 +21,14 @@ import org.junit.jupiter.api.Test;
 /** A producer's process dies or stands still in the middle of a resize. */
 @Tag("slow")
 class ProducerFaultsIT {
-  /** Holds its records for five seconds, and lets the tool give up on it after twelve. */
+  /** Holds its records for five seconds, and lets the tool give up on it after eighteen. */
   private static final Map<String, Object> SLEEPY =
       Map.of(
           "linger.ms", 5_000,
           "stayput.lease.ms", 2_000,
           "request.timeout.ms", 3_000,
           "delivery.timeout.ms", 8_000,
-          "max.block.ms", 2_000,
+          "max.block.ms", 8_000,
           "test.outlives.failures", true);
 
   @Test

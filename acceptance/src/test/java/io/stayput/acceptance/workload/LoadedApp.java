@@ -1,5 +1,8 @@
 package io.stayput.acceptance.workload;
 
+import static io.stayput.acceptance.CommandRun.stayput;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.stayput.acceptance.CommandRun;
 import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.Outcome.Result;
