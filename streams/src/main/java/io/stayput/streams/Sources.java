@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -79,7 +80,8 @@ final class Sources implements AutoCloseable {
     List<TopicDescription> described = new ArrayList<>();
     if (!topics.isEmpty()) {
       admin()
-          .describeTopics(topics)
+          .describeTopics(
+              topics, new DescribeTopicsOptions().timeoutMs((int) Instance.PATIENCE.toMillis()))
           .topicNameValues()
           .values()
           .forEach(future -> get(future).ifPresent(described::add));

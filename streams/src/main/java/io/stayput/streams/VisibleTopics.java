@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -65,7 +66,14 @@ final class VisibleTopics {
   Cluster limit(Cluster metadata, Collection<TopicDescription> topics) {
     Map<String, List<PartitionInfo>> partitions = new HashMap<>();
     metadata.topics().forEach(topic -> partitions.put(topic, metadata.partitionsForTopic(topic)));
+    Map<Integer, Node> nodes = new HashMap<>();
+    metadata.nodes().forEach(node -> nodes.put(node.id(), node));
     for (TopicDescription topic : topics) {
+      // A broker that has just come back can lead a partition before the metadata knows of it.
+      topic.partitions().stream()
+          .map(TopicPartitionInfo::leader)
+          .filter(Objects::nonNull)
+          .forEach(leader -> nodes.putIfAbsent(leader.id(), leader));
       partitions.put(
           topic.name(),
           limit(topic).partitions().stream()
@@ -74,7 +82,7 @@ final class VisibleTopics {
     }
     return new Cluster(
         metadata.clusterResource().clusterId(),
-        metadata.nodes(),
+        nodes.values(),
         partitions.values().stream().flatMap(List::stream).collect(Collectors.toList()),
         metadata.unauthorizedTopics(),
         metadata.invalidTopics(),
