@@ -110,7 +110,9 @@ final class StoresTrial implements Procedure {
   @Override
   public Map<String, Object> appSettings(String prefix, Layout layout) {
     Map<String, Object> settings = new HashMap<>(plain.appSettings(prefix, layout));
-    settings.putAll(live ? Patience.ofApp() : Map.of());
+    // Even Kafka's own layout is named, or the app would keep the one before.
+    settings.putAll(
+        live ? Patience.ofApp() : Map.of("stayput.layout." + prefix + "*", layout.toString()));
     return settings;
   }
 }

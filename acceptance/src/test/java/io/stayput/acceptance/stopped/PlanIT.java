@@ -202,6 +202,6 @@ class PlanIT {
     }
     Site.fails(
         CommandRun.stayput("status", "--bootstrap-server", address),
-        "No broker answered at " + address + " within 5 seconds");
+        "No broker answered at " + address + " within 10 seconds");
   }
 }

@@ -24,7 +24,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The way to one cluster, from which all of the engine's clients are made. */
 public final class Connection implements AutoCloseable {
-  private static final int FIRST_ANSWER_MILLIS = 5_000;
+  private static final int FIRST_ANSWER_MILLIS = 10_000;
 
   private final Map<String, Object> settings;
   private final KeyReader keys;
