@@ -27,7 +27,6 @@ final class KeylessTurns {
   private int turnRecords;
   private int batchesLeft;
   private long room;
-
   private boolean repeatExpected;
   private boolean lastWasRepeat;
 

@@ -10,7 +10,6 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 final class Settings {
   static final String LAYOUT = "stayput.layout";
   static final String TOPIC_LAYOUT_PREFIX = LAYOUT + ".";
-
   static final String CLUSTER = "cluster";
   static final String CONTROL_TOPIC = "stayput.control.topic";
   static final String LEASE = "stayput.lease.ms";

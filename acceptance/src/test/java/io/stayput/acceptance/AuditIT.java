@@ -126,17 +126,7 @@ class AuditIT {
   @Test
   void holdsAResizedTopicToItsRecordedLayoutFromTheCutOn() {
     TestCluster.createTopic(topic, 3);
-    write(Map.of(), KEYS);
-    CommandRun resize =
-        run(
-            "resize",
-            "--topic",
-            topic,
-            "--partitions=5",
-            "--to-layout=ring vnodes=9",
-            "--producer-wait=0s",
-            "--execute");
-    assertThat(resize.exitCode()).as("%s", resize).isZero();
+    fillAndGrowToFive("--to-layout=ring vnodes=9");
     assertThat(audit().at("/sample/records").asInt()).isZero();
     assertThat(audit().get("line").asText()).endsWith("=ring vnodes=9");
 
@@ -151,17 +141,7 @@ class AuditIT {
   @Test
   void theTombstonesThatMovedRecordsLeaveAreNoStrays() {
     TestCluster.createTopic(topic, 3, Map.of("cleanup.policy", "compact"));
-    write(Map.of(), KEYS);
-    CommandRun resize =
-        run(
-            "resize",
-            "--topic",
-            topic,
-            "--partitions=5",
-            "--move-records",
-            "--producer-wait=0s",
-            "--execute");
-    assertThat(resize.exitCode()).as("%s", resize).isZero();
+    fillAndGrowToFive("--move-records");
     write(Map.of(), KEYS);
 
     JsonNode audit = audit();
@@ -234,6 +214,20 @@ class AuditIT {
     assertThat(strict.exitCode()).isOne();
     assertThat(strict.out()).contains("byWindowedKey", "# No line for " + id + ".bypassed");
     assertThat(run("audit", "--application-id", id).out()).contains("add --topology FILE");
+  }
+
+  private void fillAndGrowToFive(String option) {
+    write(Map.of(), KEYS);
+    CommandRun resize =
+        run(
+            "resize",
+            "--topic",
+            topic,
+            "--partitions=5",
+            option,
+            "--producer-wait=0s",
+            "--execute");
+    assertThat(resize.exitCode()).as("%s", resize).isZero();
   }
 
   private Topology topology(StreamPartitioners layouts) {

@@ -32,6 +32,7 @@ class LauncherIT {
   @TempDir Path directory;
   @TempDir Path temporaryFiles;
   private @Nullable Process process;
+  private String javaOptions = "";
 
   @AfterEach
   void tidyUp() throws IOException {
@@ -48,6 +49,15 @@ class LauncherIT {
 
     assertThat(finish())
         .isEqualTo(CommandRun.stayput("locate", "--layout=jump", "--partitions=1000", "Zürich"));
+  }
+
+  /** Java refuses to start with two collectors. */
+  @Test
+  void keepsTheCollectorThatTheUserChose() throws Exception {
+    javaOptions = "-XX:+UseG1GC";
+    start("locate --layout jump --partitions 12 a");
+
+    assertThat(finish()).isEqualTo(new CommandRun(0, "a\t8\n", ""));
   }
 
   @Test
@@ -116,7 +126,9 @@ class LauncherIT {
     shell.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
     shell.environment().put("LC_ALL", "C");
     shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    shell.environment().put("JAVA_OPTS", "-Xmx1g -Djava.io.tmpdir=" + temporaryFiles);
+    shell
+        .environment()
+        .put("JAVA_OPTS", javaOptions + " -Xmx1g -Djava.io.tmpdir=" + temporaryFiles);
     process = shell.start();
   }
 

@@ -21,7 +21,6 @@ public final class ControlView {
   private final Facts facts;
   private final Signal written;
   private final @Nullable Verdict verdict;
-
   private final Signal signal;
   private final boolean paused;
 

@@ -43,15 +43,11 @@ public final class RecordedLayout {
         PREFIX + topic, Map.of("topic.id", topicId, "layout", layout.toString()));
   }
 
-  public String topic() {
-    return topic;
-  }
-
-  public String topicId() {
+  String topicId() {
     return topicId;
   }
 
-  public Layout layout() {
+  Layout layout() {
     return layout;
   }
 }

@@ -54,7 +54,6 @@ public final class Signal {
   private final long id;
   private final Stage stage;
   private final long assignment;
-
   private final Map<TopicPartition, Long> cut;
   private final Map<TopicPartition, Long> targets;
 
@@ -104,7 +103,7 @@ public final class Signal {
     return new Signal(parties, id + 1, next, reassigns ? id + 1 : assignment, cut, nextTargets);
   }
 
-  public Signal withCut(Map<TopicPartition, Long> offsets) {
+  Signal withCut(Map<TopicPartition, Long> offsets) {
     return new Signal(parties, id, stage, assignment, offsets, targets);
   }
 

@@ -29,7 +29,6 @@ final class WeightedSlots {
   private final char[] top;
   private final char[] below = new char[SLOTS];
   private final char[] owners = new char[SLOTS];
-
   private final Tournament bestEmptySeat;
 
   /** Holds negated ranks. */

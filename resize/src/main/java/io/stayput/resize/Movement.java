@@ -13,7 +13,7 @@ import java.util.List;
 public record Movement(long keys, long movedKeys, long movedRecords, long movedBytes) {
   public static final Movement NONE = new Movement(0, 0, 0, 0);
 
-  public Movement plus(Movement other) {
+  Movement plus(Movement other) {
     return new Movement(
         keys + other.keys,
         movedKeys + other.movedKeys,

@@ -61,7 +61,6 @@ final class Member {
   private Holdback holdback;
   private IdlePartitions idle;
   private @Nullable Producer<?, ?> producer;
-
   private Stamp stamp = Stamp.NONE;
   private String memberId = "";
   private long rebalanceAllowedAt = System.nanoTime();

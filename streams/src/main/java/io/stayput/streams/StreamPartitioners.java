@@ -33,9 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamPartitioners {
   private final LayoutConfig layouts;
-
   private final List<Object> cluster;
-
   private final KeyReader keys;
   private final String application;
 

@@ -16,7 +16,6 @@ import org.apache.kafka.streams.KafkaStreams;
 /** All that the fixtures do differently when they are loaded with Kafka Streams 3.9. */
 public final class StreamsVersion {
   private static final boolean OLD = KafkaStreams.class.getResource("CloseOptions.class") == null;
-
   private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
   private StreamsVersion() {}

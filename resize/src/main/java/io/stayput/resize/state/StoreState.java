@@ -144,7 +144,7 @@ public final class StoreState {
   }
 
   /** Whether the entry under this key, in this partition, is live. */
-  public boolean isLive(int partition, byte[] key) {
+  boolean isLive(int partition, byte[] key) {
     return ledger(partition).isLive(key);
   }
 }

@@ -47,7 +47,6 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
   private final Map<String, ServerSocketChannel> sockets = new HashMap<>();
-
   private final int nodeId;
   private final String clusterId;
   private final EmbeddedBroker first;

@@ -20,7 +20,7 @@ public record Traffic(int roundSize, IntFunction<Event> round, UnaryOperator<Str
     return key -> "group-" + Math.floorMod(key.hashCode(), groups);
   }
 
-  public Event event(long number) {
+  Event event(long number) {
     return round.apply((int) (number % roundSize));
   }
 
