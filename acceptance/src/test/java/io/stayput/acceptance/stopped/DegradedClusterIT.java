@@ -30,6 +30,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.metrics.KafkaMetric;
@@ -57,6 +58,7 @@ class DegradedClusterIT {
   private static Map<String, Object> impatient;
   private static String laggingBroker;
   private static Site site;
+  private static Topics sinceBefore;
   private static String hiddenReader;
 
   @BeforeAll
@@ -107,6 +109,16 @@ class DegradedClusterIT {
                 "" + OFFSETS_PARTITIONS,
                 "controlled.shutdown.enable",
                 "true"))) {
+      List<NewTopic> placed =
+          List.of(
+              new NewTopic("on-second", Map.of(0, List.of(2))),
+              new NewTopic("failed-over", Map.of(0, List.of(3, 1))));
+      Site.join(admin.createTopics(placed).all());
+      sinceBefore = new Topics(started(new Connection(impatient)));
+      await()
+          .atMost(PATIENCE)
+          .ignoreExceptions()
+          .until(() -> sinceBefore.endOffsets(List.of("failed-over")).size() == 1);
       reassign("__consumer_offsets", offsetsPartition(hiddenReader), 3);
       reassign(LEADERLESS, 1, 3);
       await().atMost(PATIENCE).until(() -> reassignments().isEmpty());
@@ -159,6 +171,11 @@ class DegradedClusterIT {
   }
 
   @Test
+  void aClientThatKnewTheOldLeaderFindsTheNewOne() {
+    assertThat(sinceBefore.endOffsets(List.of("failed-over"))).hasSize(1);
+  }
+
+  @Test
   void aTopicGrowsWhileItIsReassigned() {
     reassign("reassigned", 1, 1, 3);
 
@@ -195,7 +212,8 @@ class DegradedClusterIT {
     List<String> lagged = List.of("lagged");
     try (Connection stale = new Connection(Map.of("bootstrap.servers", laggingBroker))) {
       Topics topics = new Topics(stale);
-      assertThat(topics.endOffsets(lagged)).hasSize(1);
+      // Once connected to both brokers, the client asks either at random.
+      assertThat(topics.endOffsets(List.of("lagged", "on-second"))).hasSize(2);
       Lag.begin();
       // As if by an earlier request whose answer was lost.
       var grown = NewPartitions.increaseTo(2, List.of(List.of(1)));

@@ -7,6 +7,8 @@ import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.resize.cluster.Connection;
 import io.stayput.resize.cluster.Groups;
 import io.stayput.resize.cluster.Topics;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +20,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +94,33 @@ class KafkaContractIT {
     site.create(site.control, 1, Map.of("cleanup.policy", "compact", setting, value));
 
     site.assertRefused(site.resizeLine(1_000), site.control, setting);
+  }
+
+  @Test
+  @Tag("slow")
+  void offsetsThatFillMoreThanOneBatchAreCommitted() {
+    String stateless = site.app + "x";
+    String wide = stateless + ".in";
+    String metadata =
+        Base64.getEncoder().encodeToString(ByteBuffer.allocate(3_000).put((byte) 2).array());
+    site.fill(wide, "murmur2", 1, Map.of());
+    site.commitWith(metadata, stateless, wide);
+
+    Site.succeeds(
+        site.run(
+            "resize",
+            "--topic",
+            wide,
+            "--application-id",
+            stateless,
+            "--partitions",
+            "300",
+            "--execute"));
+
+    assertThat(site.offsets(stateless).values())
+        .hasSize(300)
+        .allMatch(commit -> commit.metadata().equals(metadata));
+    Site.join(TestCluster.admin().deleteTopics(List.of(wide)).all());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -39,6 +40,9 @@ public final class Writer implements AutoCloseable {
 
   /** About what the producer keeps in the heap for a record, however small. */
   private static final long RECORD_OVERHEAD = 64;
+
+  /** The broker writes a request's offsets as one batch of at most 1 MB. Each can take 4 KB. */
+  private static final int OFFSETS_PER_REQUEST = 200;
 
   private final KafkaProducer<byte[], byte[]> producer;
   private final String controlTopic;
@@ -113,22 +117,14 @@ public final class Writer implements AutoCloseable {
   }
 
   /** Commits what was sent, together with control records and with offsets by group. */
-  @SuppressWarnings({
-    "FutureReturnValueIgnored",
-    "removal"
-  }) // Nothing else commits for a live group.
+  @SuppressWarnings("FutureReturnValueIgnored")
   public void commit(
       Collection<ControlRecord> records,
       Map<String, Map<TopicPartition, OffsetAndMetadata>> offsets) {
     inTransaction(
         turns.writeLock(),
         () -> {
-          offsets.forEach(
-              (group, commits) -> {
-                if (!commits.isEmpty()) {
-                  producer.sendOffsetsToTransaction(commits, new ConsumerGroupMetadata(group));
-                }
-              });
+          offsets.forEach(this::sendOffsets);
           // Readers of the control topic wait for this transaction from its first record there.
           producer.flush();
           records.forEach(record -> producer.send(record.toProducerRecord(controlTopic)));
@@ -140,6 +136,19 @@ public final class Writer implements AutoCloseable {
               });
           open = false;
         });
+  }
+
+  @SuppressWarnings("removal") // Nothing else commits for a live group.
+  private void sendOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+    var all = List.copyOf(offsets.entrySet());
+    for (int first = 0; first < all.size(); first += OFFSETS_PER_REQUEST) {
+      producer.sendOffsetsToTransaction(
+          all.stream()
+              .skip(first)
+              .limit(OFFSETS_PER_REQUEST)
+              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+          new ConsumerGroupMetadata(group));
+    }
   }
 
   /** Keeps the first failure, or a later commit could take half of a failed one along. */
