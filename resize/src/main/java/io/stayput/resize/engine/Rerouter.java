@@ -21,7 +21,10 @@ import io.stayput.resize.plan.Findings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +40,6 @@ final class Rerouter {
   private final Session session;
   private final ControlLog control;
   private final Progress progress;
-  private final Findings found = new Findings();
 
   Rerouter(Session session, Progress progress) {
     this.session = session;
@@ -65,34 +67,57 @@ final class Rerouter {
               .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
               .sum());
       Signal signal = control.view().signal();
-      Placement owners = session.keys().bind(Verifier.placement(layout, topic), topic.name());
-      ends.forEach(
-          (partition, end) -> {
-            // The apps judge records before an unfinished resize's cut by the layout before it.
-            long cut = signal.isFinished() ? 0 : signal.cut().getOrDefault(partition, 0L);
-            long start = requireNonNull(starts.get(partition));
-            while (start < end) {
-              long stop = Math.min(start + STRETCH, start < cut ? cut : end);
-              Layout meant = start < cut ? requireNonNull(signal.from(name)) : layout;
-              send(
-                  topic,
-                  new LogReader.Range(partition, start, stop, record -> {}),
-                  meant,
-                  owners,
-                  writer);
-              start = stop;
-            }
-          });
+      // The apps judge records before an unfinished resize's cut by the layout before it.
+      Map<TopicPartition, Long> cuts = signal.isFinished() ? Map.of() : signal.cut();
+      Layout before =
+          Objects.requireNonNullElse(signal.isFinished() ? null : signal.from(name), layout);
+      Placement owners = session.keys().bind(Verifier.placement(layout, topic), name);
+      Placement earlier = session.inputs().placement(before, name);
+
+      // Reading all partitions at once saves a round trip for each that needs nothing.
+      Set<TopicPartition> affected = ConcurrentHashMap.newKeySet();
+      Findings found =
+          session
+              .inputs()
+              .scan(
+                  starts,
+                  ends,
+                  record -> {
+                    TopicPartition partition = new TopicPartition(name, record.partition());
+                    boolean misplaced =
+                        Reroute.isMisplaced(
+                            record,
+                            record.offset() < cuts.getOrDefault(partition, 0L) ? earlier : owners);
+                    if (misplaced) {
+                      affected.add(partition);
+                    }
+                    return misplaced;
+                  },
+                  progress);
+      if (writer != null && !affected.isEmpty()) {
+        progress.step("Sending the copies", found.count());
+        for (TopicPartition partition : affected) {
+          long cut = cuts.getOrDefault(partition, 0L);
+          long end = requireNonNull(ends.get(partition));
+          long start = requireNonNull(starts.get(partition));
+          while (start < end) {
+            long stop = Math.min(start + STRETCH, start < cut ? cut : end);
+            send(
+                topic,
+                new LogReader.Range(partition, start, stop, record -> {}),
+                start < cut ? before : layout,
+                owners,
+                writer);
+            start = stop;
+          }
+        }
+      }
+      return new Rerouted(name, layout.toString(), found.count(), found.toString(), execute);
     }
-    return new Rerouted(name, layout.toString(), found.count(), found.toString(), execute);
   }
 
   private void send(
-      Topic topic,
-      LogReader.Range stretch,
-      Layout meant,
-      Placement owners,
-      @Nullable Writer writer) {
+      Topic topic, LogReader.Range stretch, Layout meant, Placement owners, Writer writer) {
     TopicPartition partition = stretch.partition();
     Placement placement = session.inputs().placement(meant, topic.name());
     Findings misplaced =
@@ -105,25 +130,23 @@ final class Rerouter {
                   if (!Reroute.isMisplaced(record, placement)) {
                     return false;
                   }
-                  found.add(record);
-                  if (writer != null) {
-                    int owner =
-                        record.key() == null
-                            ? record.partition() % owners.partitions()
-                            : owners.partition(record.key());
-                    writer.send(
-                        new ProducerRecord<>(
-                            topic.name(),
-                            owner,
-                            Math.max(record.timestamp(), 0),
-                            record.key(),
-                            record.value(),
-                            record.headers()));
-                  }
+                  int owner =
+                      record.key() == null
+                          ? record.partition() % owners.partitions()
+                          : owners.partition(record.key());
+                  writer.send(
+                      new ProducerRecord<>(
+                          topic.name(),
+                          owner,
+                          Math.max(record.timestamp(), 0),
+                          record.key(),
+                          record.value(),
+                          record.headers()));
                   return true;
                 },
-                progress);
-    if (writer != null && misplaced.count() > 0) {
+                Progress.NONE);
+    progress.advance(misplaced.count());
+    if (misplaced.count() > 0) {
       writer.commit(
           List.of(
               new Reroute(partition, topic.id(), stretch.start(), stretch.end(), meant).toRecord()),
