@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * Some of a resize's stores: reads their changelogs, and lets the data choose each one's reading.
  */
 final class Stores {
+  /** The time from a plan to its copy that timestamps must outlast. */
+  private static final Duration UNTIL_COPY = Duration.ofHours(1);
+
   private final Scope scope;
   private final Route inputRoute;
   private final Route internalRoute;
@@ -148,7 +151,8 @@ final class Stores {
         states.stream()
             .map(
                 state ->
-                    Objects.requireNonNullElseGet(movers.get(state.topic()), () -> choose(state)))
+                    Objects.requireNonNullElseGet(
+                        movers.get(state.topic()), () -> choose(state, UNTIL_COPY)))
             .toList();
     if (movers.isEmpty()) {
       StoreMover.refuseIfOutOfRoom(all);
@@ -165,7 +169,7 @@ final class Stores {
     Map<String, Journal.StoreNote> notes = new TreeMap<>();
     for (StoreState state : states) {
       if (!movers.containsKey(state.topic()) && (all || state.fitting().size() == 1)) {
-        StoreMover mover = choose(state);
+        StoreMover mover = choose(state, Duration.ZERO);
         movers.put(state.topic(), mover);
         notes.put(state.topic(), note(mover, null));
       }
@@ -186,7 +190,7 @@ final class Stores {
         scope.repartitions().isEmpty() ? "" : " " + Advice.keepingInternalLayout(scope));
   }
 
-  private StoreMover choose(StoreState state) {
+  private StoreMover choose(StoreState state, Duration untilCopy) {
     List<Reading> fitting = state.fitting();
     if (fitting.isEmpty()) {
       state.undecodable().ifPresent(cause -> refuseUndecodable(state, cause));
@@ -225,7 +229,7 @@ final class Stores {
                     ? last
                     : new StoreMover(state, fitting.get(0)));
     mover.refuseIfInexact();
-    mover.refuseIfRejected(settings(state.topic()).limits(), codec);
+    mover.refuseIfRejected(settings(state.topic()).limits(), codec, untilCopy);
     return mover;
   }
 }

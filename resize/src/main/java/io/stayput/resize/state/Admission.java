@@ -8,9 +8,6 @@ import java.time.Instant;
 
 /** Finds, before anything is written, a record that the broker would not take again. */
 final class Admission {
-  /** Timestamps go on ageing while the resize runs. */
-  private static final long AGEING = Duration.ofHours(1).toMillis();
-
   private final String topic;
   private final WriteLimits limits;
   private final String codec;
@@ -18,7 +15,7 @@ final class Admission {
   private final long earliest;
   private final long latest;
 
-  Admission(StoreSpec spec, WriteLimits limits, String codec, boolean versioned) {
+  Admission(StoreSpec spec, WriteLimits limits, String codec, boolean versioned, Duration ageing) {
     this.topic = spec.topic();
     this.limits = limits;
     this.codec = codec;
@@ -28,7 +25,9 @@ final class Admission {
     long after = Math.min(limits.after().toMillis(), Long.MAX_VALUE - now);
     // A broker that stamps records itself does not look at their timestamps.
     earliest =
-        spec.keepsTimestamps() ? now - before + Math.min(before / 2, AGEING) : Long.MIN_VALUE;
+        spec.keepsTimestamps()
+            ? now - before + Math.min(before / 2, ageing.toMillis())
+            : Long.MIN_VALUE;
     latest = spec.keepsTimestamps() ? now + after : Long.MAX_VALUE;
   }
 

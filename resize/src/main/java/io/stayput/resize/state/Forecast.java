@@ -6,6 +6,8 @@ package io.stayput.resize.state;
  */
 final class Forecast {
   private final Scratch scratch;
+  private int partitions;
+  private long allOffsets;
   private long unbegunOffsets;
   private int samples;
 
@@ -18,6 +20,8 @@ final class Forecast {
 
   /** Expects a partition that is to be read from its start. One without offsets does not count. */
   synchronized Part add(long offsets) {
+    partitions += offsets > 0 ? 1 : 0;
+    allOffsets += offsets;
     unbegunOffsets += offsets;
     return new Part(offsets);
   }
@@ -26,8 +30,12 @@ final class Forecast {
     unbegunOffsets -= offsets;
   }
 
-  private synchronized void sample(double bytes) {
-    bytesPerOffset = Math.min(bytesPerOffset, bytes);
+  private synchronized void sample(long bytes, long offsets) {
+    // A nearly empty partition finishes first, and says nothing about the others.
+    if (offsets == 0 || offsets < allOffsets / partitions / 2) {
+      return;
+    }
+    bytesPerOffset = Math.min(bytesPerOffset, (double) bytes / offsets);
     if (++samples > 1) {
       scratch.require((long) (bytesPerOffset * unbegunOffsets));
     }
@@ -51,9 +59,7 @@ final class Forecast {
 
     void finished(long bytes) {
       begun();
-      if (offsets > 0) {
-        sample((double) bytes / offsets);
-      }
+      sample(bytes, offsets);
     }
   }
 }

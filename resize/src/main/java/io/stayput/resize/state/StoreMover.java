@@ -150,9 +150,13 @@ public final class StoreMover {
         });
   }
 
-  /** Refuses if the broker would reject a write that is compressed with {@code codec}. */
-  public void refuseIfRejected(WriteLimits limits, String codec) {
-    Admission admission = new Admission(store.spec(), limits, codec, versioned);
+  /**
+   * Refuses if the broker would reject a write that is compressed with {@code codec}.
+   *
+   * @param ageing how much older timestamps may be by then, up to half of what the broker allows
+   */
+  public void refuseIfRejected(WriteLimits limits, String codec, Duration ageing) {
+    Admission admission = new Admission(store.spec(), limits, codec, versioned, ageing);
     Workers.forEach(departures.count(), census -> admission.check(census, departures));
   }
 

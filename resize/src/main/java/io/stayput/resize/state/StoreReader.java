@@ -72,7 +72,7 @@ public final class StoreReader {
               Forecast.Part part =
                   forecasts
                       .computeIfAbsent(store.topic(), topic -> new Forecast(store.scratch()))
-                      .add(ledger.isEmpty() ? end - start : 0);
+                      .add(lastStarted == null ? end - start : 0);
               ranges.add(
                   new LogReader.Range(
                       partition, start, end, new Feed(store.topic(), ledger, part, exposedSince)));

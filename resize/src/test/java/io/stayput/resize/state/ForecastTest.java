@@ -23,6 +23,13 @@ class ForecastTest {
   }
 
   @Test
+  void nearlyEmptyPartitionsRefuseNothing() {
+    List<Forecast.Part> tiny = List.of(forecast.add(1), forecast.add(1));
+
+    assertThatCode(() -> tiny.forEach(part -> part.finished(4_096))).doesNotThrowAnyException();
+  }
+
+  @Test
   void oneHeavyPartitionRefusesNothing() {
     parts.get(0).finished(50 * MB);
 
