@@ -1,34 +1,16 @@
 package io.stayput.benchmarks.placement;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.SplittableRandom;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** As {@link PartitionBenchmark}, for the other layouts. Keys are text, as memcached's must be. */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(NANOSECONDS)
-@Warmup(iterations = 4, time = 100, timeUnit = MILLISECONDS)
-@Measurement(iterations = 5, time = 80, timeUnit = MILLISECONDS)
-@Fork(value = 1, jvmArgsAppend = "-Xmx512m")
-@State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH fills the parameters and calls setUp.
-public class LayoutBenchmark {
-  private static final int KEYS = 1 << 16;
+public class LayoutBenchmark extends OneCall {
   private static final String TOPIC = PartitionBenchmark.TOPIC_PREFIX + 0;
 
   /** Bytes per key; mixed is 5 to 40. */
@@ -40,7 +22,7 @@ public class LayoutBenchmark {
 
   @Param public LayoutContender who;
 
-  private final byte[][] keyBytes = new byte[KEYS][];
+  private byte[][] keyBytes;
   private final String[] keyTexts = new String[KEYS];
   private Partitioner partitioner;
   private Cluster cluster;
@@ -48,13 +30,7 @@ public class LayoutBenchmark {
 
   @Setup
   public void setUp() {
-    var random = new SplittableRandom(1);
-    for (int i = 0; i < KEYS; i++) {
-      keyBytes[i] = new byte[keys.equals("mixed") ? random.nextInt(5, 41) : Integer.parseInt(keys)];
-      for (int at = 0; at < keyBytes[i].length; at++) {
-        keyBytes[i][at] = (byte) random.nextInt('a', 'z' + 1);
-      }
-    }
+    keyBytes = randomKeys(keys);
     for (int i = 0; i < KEYS; i++) {
       keyTexts[i] = new String(keyBytes[i], US_ASCII);
     }

@@ -1,41 +1,20 @@
 package io.stayput.benchmarks.placement;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.PartitionInfo;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The time of one {@link Partitioner#partition} call for a keyed record. */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(NANOSECONDS)
-@Warmup(iterations = 4, time = 100, timeUnit = MILLISECONDS)
-@Measurement(iterations = 5, time = 80, timeUnit = MILLISECONDS)
-@Fork(value = 1, jvmArgsAppend = "-Xmx512m")
-@State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH fills the parameters and calls setUp.
-public class PartitionBenchmark {
+public class PartitionBenchmark extends OneCall {
   static final String TOPIC_PREFIX = "events-";
-
-  /** With a few thousand, the branch predictor would learn the keys. */
-  private static final int KEYS = 1 << 16;
 
   private static final int TURNS = 8;
 
@@ -51,7 +30,7 @@ public class PartitionBenchmark {
 
   @Param public Contender who;
 
-  private final byte[][] keyPool = new byte[KEYS][];
+  private byte[][] keyPool;
   private final String[] topicOfTurn = new String[TURNS];
   private Partitioner partitioner;
   private Cluster cluster;
@@ -59,12 +38,7 @@ public class PartitionBenchmark {
 
   @Setup
   public void setUp() {
-    var random = new SplittableRandom(1);
-    for (int i = 0; i < KEYS; i++) {
-      keyPool[i] = new byte[keys.equals("mixed") ? random.nextInt(5, 41) : Integer.parseInt(keys)];
-      random.nextBytes(keyPool[i]);
-    }
-
+    keyPool = randomKeys(keys);
     String[] shape = topics.split("x", 2);
     int topicCount = Integer.parseInt(shape[0]);
     int partitions = Integer.parseInt(shape[1]);
