@@ -44,6 +44,10 @@ final class Bench implements AutoCloseable {
     return deployment;
   }
 
+  PlantedApp plant(Shape shape, int records) {
+    return new PlantedApp(sandbox, shape, records);
+  }
+
   /** Rounds of one event for each key. */
   static Traffic traffic(int keys) {
     return new Traffic(
