@@ -114,7 +114,7 @@ public final class ControlRecord {
     return value;
   }
 
-  public long number(String field) {
+  long number(String field) {
     return Long.parseLong(text(field));
   }
 

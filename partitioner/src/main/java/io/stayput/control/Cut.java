@@ -84,7 +84,7 @@ public final class Cut {
     return topic;
   }
 
-  public String topicId() {
+  String topicId() {
     return topicId;
   }
 

@@ -13,7 +13,7 @@ public final class Findings {
   private final List<String> examples = new ArrayList<>();
   private long count;
 
-  public synchronized void add(ConsumerRecord<byte[], byte[]> record) {
+  synchronized void add(ConsumerRecord<byte[], byte[]> record) {
     if (count++ < EXAMPLES) {
       String key = record.key() == null ? "" : " (key " + Names.key(record.key()) + ")";
       examples.add(record.topic() + "-" + record.partition() + " offset " + record.offset() + key);
