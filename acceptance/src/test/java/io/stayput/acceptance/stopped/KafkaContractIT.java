@@ -9,11 +9,13 @@ import io.stayput.resize.cluster.Groups;
 import io.stayput.resize.cluster.Topics;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -62,6 +64,20 @@ class KafkaContractIT {
 
     assertThat(site.offsets(site.app).get(first).offset()).isGreaterThanOrEqualTo(end);
     assertThat(site.offsets(site.app).get(first).metadata()).isEqualTo(streamTime);
+  }
+
+  @Test
+  void inputsAndRepartitionTopicsMayLoseTheirRecordsBeforeAndDuringAResize() {
+    String repartition = site.app + "-again-repartition";
+    site.fill(repartition, "murmur2", 3, Map.of());
+    site.commit(site.app, repartition);
+    site.write(site.input, "murmur2", 3, "expired unread");
+    purge(site.input);
+
+    site.resize(site.request(5), Site.at("Tombstoning", () -> purge(repartition)));
+
+    Site.assertHolds(site.changelog, "murmur2", 5, "a");
+    assertThat(TopicRecords.endOffsets(List.of(site.input, repartition))).hasSize(10);
   }
 
   @Test
@@ -121,6 +137,13 @@ class KafkaContractIT {
         .hasSize(300)
         .allMatch(commit -> commit.metadata().equals(metadata));
     Site.join(TestCluster.admin().deleteTopics(List.of(wide)).all());
+  }
+
+  private static void purge(String topic) {
+    Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+    TopicRecords.endOffsets(List.of(topic))
+        .forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
+    Site.join(TestCluster.admin().deleteRecords(all).all());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
