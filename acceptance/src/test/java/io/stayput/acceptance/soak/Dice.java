@@ -87,7 +87,8 @@ final class Dice {
     }
     while (true) {
       // A stopped app takes its count from the topic, which cannot shrink.
-      int fewest = kind.isLive() ? 1 : before.partitions();
+      // In one partition every reading of a windowed key fits, and the plan would ask for the kind.
+      int fewest = !kind.isLive() ? before.partitions() : kind.counts() ? 1 : 2;
       int most = Math.min(MOST_PARTITIONS, before.partitions() + 2);
       Layout layout = random.nextInt(3) == 0 ? Layout.parse(pick(LAYOUTS)) : before.layout();
       Shape next = new Shape(layout, random.nextInt(fewest, most + 1));
