@@ -23,6 +23,8 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -43,7 +45,7 @@ final class Brokers implements AutoCloseable {
       broker.heartbeat.interval.ms=500
       broker.session.timeout.ms=5000
       replica.lag.time.max.ms=6000
-      leader.imbalance.check.interval.seconds=20
+      auto.leader.rebalance.enable=false
       default.replication.factor=3
       min.insync.replicas=2
       offsets.topic.num.partitions=3
@@ -112,7 +114,10 @@ final class Brokers implements AutoCloseable {
     return nodes;
   }
 
-  /** Waits until all three are in the cluster, and each holds all that was written. */
+  /**
+   * Waits until all three hold all that was written, and lead their shares again. No leader moves
+   * later, which could make even a stock at-least-once app repeat events.
+   */
   void awaitInSync() {
     nodes.forEach(node -> node.child().awaitOutput(Node.STARTED));
     Admin admin = TestCluster.admin();
@@ -125,10 +130,17 @@ final class Brokers implements AutoCloseable {
             () -> {
               Set<String> topics =
                   admin.listTopics(new ListTopicsOptions().listInternal(true)).names().get();
-              return admin.describeCluster().nodes().get().size() == COUNT
-                  && admin.describeTopics(topics).allTopicNames().get().values().stream()
+              List<TopicPartitionInfo> partitions =
+                  admin.describeTopics(topics).allTopicNames().get().values().stream()
                       .flatMap(topic -> topic.partitions().stream())
-                      .allMatch(partition -> partition.isr().size() == COUNT);
+                      .toList();
+              if (admin.describeCluster().nodes().get().size() < COUNT
+                  || partitions.stream().anyMatch(partition -> partition.isr().size() < COUNT)) {
+                return false;
+              }
+              admin.electLeaders(ElectionType.PREFERRED, null).partitions().get();
+              return partitions.stream()
+                  .allMatch(partition -> partition.replicas().get(0).equals(partition.leader()));
             });
   }
 
