@@ -66,6 +66,23 @@ class SlowBrokersIT {
   }
 
   @Test
+  void aReadThatWouldOutlastTheTombstonesIsRefusedLongBeforeItDoes() {
+    Site site = new Site();
+    site.fill(site.input, "murmur2", 1, Map.of());
+    site.commit(site.app, site.input);
+    site.create(site.changelog, 1, Map.of("delete.retention.ms", "12000"));
+    site.write(site.changelog, "murmur2", 1, "a".repeat(10_000));
+    Map<String, Object> smallFetches = TestCluster.clientConfig();
+    smallFetches.put("max.partition.fetch.bytes", 1);
+
+    assertThatThrownBy(
+            () ->
+                site.resize(
+                    smallFetches, site.request(2).withMaxBytesPerSecond(10_000), Progress.NONE))
+        .hasMessageContainingAll("would take about", "Raise its delete.retention.ms");
+  }
+
+  @Test
   void aLeaderMayDieDuringTheReadAndTheWritesAndOneWithoutSuccessorIsNamed() {
     Map<String, String> quick =
         Map.of("broker.session.timeout.ms", "4000", "broker.heartbeat.interval.ms", "300");

@@ -200,8 +200,8 @@ final class Spool {
       if (chunks.size() + 1 == 1 << (POSITION_BITS - OFFSET_BITS)) {
         throw new Refusal("More than a terabyte would leave one partition, which is the limit.");
       }
-      int usual =
-          last >= MAX_CHUNK / 2 ? MAX_CHUNK : Math.max(1024, Integer.highestOneBit(last) * 2);
+      // Just under a power of two, or an array's header would claim another region of the heap.
+      int usual = (int) Math.min(MAX_CHUNK, Math.max(1024, Long.highestOneBit(capacity / 2) - 64));
       chunks.add(scratch.allocate(Math.max(size, usual)));
       capacity += Math.max(size, usual);
       used = 0;

@@ -8,9 +8,11 @@ import io.stayput.resize.cluster.LogReader;
 import io.stayput.resize.cluster.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a set of stores up to date with their changelogs. */
 public final class StoreReader {
+  /** Long enough to tell the pace of a read. */
+  private static final Duration SAMPLE = Duration.ofMinutes(5);
+
   private final Topics topics;
   private final LogReader reader;
   private final List<StoreState> stores;
@@ -79,11 +84,34 @@ public final class StoreReader {
             });
     long offsets = ranges.stream().mapToLong(range -> range.end() - range.start()).sum();
     progress.step(step, offsets);
-    reader.read(ranges, progress);
+    reader.read(ranges, foreseeing(progress, started, offsets));
     ends.forEach(Ledger::readUpTo);
     byTopic.keySet().forEach(topic -> checkNoDeleteWasMissed(topic, exposedSince));
     lastStarted = started;
     return offsets;
+  }
+
+  /** Refuses early if, at its pace so far, the read would take twice as long as it may. */
+  private Progress foreseeing(Progress progress, long started, long offsets) {
+    var shortest = Collections.min(tombstoneLife.entrySet(), Map.Entry.comparingByValue());
+    long life = shortest.getValue().toMillis();
+    AtomicLong read = new AtomicLong();
+    return new Progress() {
+      @Override
+      public void step(String description, long total) {
+        progress.step(description, total);
+      }
+
+      @Override
+      public void advance(long amount) {
+        long spent = Duration.ofNanos(System.nanoTime() - started).toMillis();
+        double whole = (double) spent * offsets / read.addAndGet(amount);
+        if (spent > Math.min(life / 4, SAMPLE.toMillis()) && whole / 2 > life) {
+          throw tooSlow(shortest.getKey(), "would take about", (long) whole, life);
+        }
+        progress.advance(amount);
+      }
+    };
   }
 
   /** The sum of the topic's start offsets before any of it was read. */
@@ -132,10 +160,14 @@ public final class StoreReader {
     Duration exposed = Duration.ofNanos(System.nanoTime() - exposedSince);
     Duration life = requireNonNull(tombstoneLife.get(topic));
     if (exposed.compareTo(life) > 0) {
-      throw new Refusal(
-          "Reading %s took %,d ms, but compaction may drop its tombstones after %,d ms, so a deleted"
-              + " key could come back. Raise its delete.retention.ms and run the same command again.",
-          topic, exposed.toMillis(), life.toMillis());
+      throw tooSlow(topic, "took", exposed.toMillis(), life.toMillis());
     }
+  }
+
+  private static Refusal tooSlow(String topic, String takes, long millis, long life) {
+    return new Refusal(
+        "Reading %s %s %,d ms, but compaction may drop its tombstones after %,d ms, so a deleted"
+            + " key could come back. Raise its delete.retention.ms and run the same command again.",
+        topic, takes, millis, life);
   }
 }
