@@ -54,6 +54,16 @@ class PlanIT {
   }
 
   @Test
+  void saysThatAnAdoptedLayoutLooksLikeKafkasUnlessItIsGiven() {
+    site.plant("murmur2", 3);
+
+    assertThat(site.plan(5).out()).contains("If the writers have a layout with adopt=");
+    assertThat(site.plan(5, "--layout", "slots adopt=murmur2:3").out())
+        .contains("Nothing has changed")
+        .doesNotContain("If the writers have a layout");
+  }
+
+  @Test
   void refusesARunningApp() {
     site.fill(site.input, "murmur2", 2, Map.of());
     try (TestApp app = Apps.simple(site)) {

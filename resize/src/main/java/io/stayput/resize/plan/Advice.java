@@ -1,5 +1,6 @@
 package io.stayput.resize.plan;
 
+import io.stayput.control.RecordedLayout;
 import io.stayput.keys.KeyReader;
 import io.stayput.placement.FieldPlacement;
 import io.stayput.placement.Layout;
@@ -122,6 +123,13 @@ public final class Advice {
       notes.add(
           "There is no sharp cut. A moved key's records wait until --producer-wait has passed, two producers'"
               + " writes to one key can swap meanwhile, and --abort ends once the topic has grown.");
+    }
+    if (!live
+        && !apps.isEmpty()
+        && scope.layout().toLayout().withoutPartitions().equals(RecordedLayout.KAFKA_DEFAULT)) {
+      notes.add(
+          "State will lie where murmur2 puts it. If the writers have a layout with adopt=, give that with"
+              + " --layout: until the topic grows, their records look the same.");
     }
     for (String input : scope.inputs()) {
       notes.add(
