@@ -34,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * apps skip the originals are one transaction for each stretch, so a run can be repeated.
  */
 final class Rerouter {
-  /** Offsets in one transaction, which must not take long. */
-  private static final int STRETCH = 100_000;
 
   private final Session session;
   private final ControlLog control;
@@ -76,6 +74,7 @@ final class Rerouter {
 
       // Reading all partitions at once saves a round trip for each that needs nothing.
       Set<TopicPartition> affected = ConcurrentHashMap.newKeySet();
+      Map<TopicPartition, Stretches> stretches = new ConcurrentHashMap<>();
       Findings found =
           session
               .inputs()
@@ -84,6 +83,7 @@ final class Rerouter {
                   ends,
                   record -> {
                     TopicPartition partition = new TopicPartition(name, record.partition());
+                    stretches.computeIfAbsent(partition, first -> new Stretches()).note(record);
                     boolean misplaced =
                         Reroute.isMisplaced(
                             record,
@@ -101,7 +101,10 @@ final class Rerouter {
           long end = requireNonNull(ends.get(partition));
           long start = requireNonNull(starts.get(partition));
           while (start < end) {
-            long stop = Math.min(start + STRETCH, start < cut ? cut : end);
+            long stop =
+                Math.min(
+                    requireNonNull(stretches.get(partition)).endAfter(start),
+                    start < cut ? cut : end);
             send(
                 topic,
                 new LogReader.Range(partition, start, stop, record -> {}),

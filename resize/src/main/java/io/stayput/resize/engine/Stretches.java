@@ -1,0 +1,34 @@
+package io.stayput.resize.engine;
+
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Divides one partition's records into parts that a transaction can copy before it times out. */
+final class Stretches {
+  private static final long BYTES = 16 << 20;
+
+  /** Keeps a stretch of tiny records to about 100,000. */
+  private static final long RECORD_COST = 160;
+
+  private final NavigableSet<Long> ends = new TreeSet<>(Set.of(Long.MAX_VALUE));
+  private long bytes;
+
+  /** Takes the partition's records in order. */
+  void note(ConsumerRecord<byte[], byte[]> record) {
+    bytes +=
+        RECORD_COST
+            + Math.max(0, record.serializedKeySize())
+            + Math.max(0, record.serializedValueSize());
+    if (bytes >= BYTES) {
+      ends.add(record.offset() + 1);
+      bytes = 0;
+    }
+  }
+
+  long endAfter(long offset) {
+    return Objects.requireNonNull(ends.higher(offset));
+  }
+}
