@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Progress;
@@ -24,6 +25,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Crashes, rivals and compaction in the middle of a resize. */
 class InterruptionIT {
   private final Site site = new Site();
+
+  @Test
+  void aRunThatIsTakenOverStopsWaiting() {
+    site.plant("jump", 2);
+    ResizeRequest request =
+        site.request(3)
+            .withLayout(Layout.parse("jump"))
+            .withExternalGrow(true)
+            .withTimeout(Duration.ofMinutes(1));
+    Runnable fence =
+        () -> Site.join(TestCluster.admin().fenceProducers(List.of(site.control)).all());
+
+    assertThatThrownBy(() -> site.resize(request, Site.at("Waiting for someone", fence)))
+        .hasMessageContaining("another run took over");
+
+    site.resize(
+        request, Site.at("Waiting for someone", () -> TestCluster.growTopic(site.input, 3)));
+    Site.assertHolds(site.changelog, "jump", 3, "a");
+  }
 
   @ParameterizedTest
   @CsvSource({

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -66,7 +67,12 @@ record InputGrowth(Session session, ResizeRequest request, Run run, List<OtherRe
     }
     // Otherwise the producers run on, and fill the new partitions whenever they notice them.
     if (run.journal().live() || !run.journal().scope().sources().isEmpty()) {
-      new LateLookUps(session, run, added).await();
+      Set<String> wrapped =
+          readers.stream()
+              .filter(OtherReader::wrapped)
+              .map(reader -> reader.group().id())
+              .collect(Collectors.toSet());
+      new LateLookUps(session, run, added, wrapped).await();
     }
   }
 

@@ -17,12 +17,14 @@ import org.apache.kafka.common.TopicPartition;
  * go by {@code auto.offset.reset=latest}, which is harmless only while the partition is empty.
  *
  * @param added by group, the partitions whose first offset was not the group's own
+ * @param wrapped the groups that may stand at an earlier cut, where they poll but never commit
  */
 /*
  * Kafka takes no offset for a partition before it exists, and does not show a member's position. But
  * a member looks the end up as it polls, and its commits show that it polls.
  */
-record LateLookUps(Session session, Run run, Map<String, Set<TopicPartition>> added) {
+record LateLookUps(
+    Session session, Run run, Map<String, Set<TopicPartition>> added, Set<String> wrapped) {
   /** The first may end a poll that began before the member had the partition. */
   private static final int COMMITS = 2;
 
@@ -36,7 +38,10 @@ record LateLookUps(Session session, Run run, Map<String, Set<TopicPartition>> ad
       return;
     }
     for (int round = 0; round < COMMITS; round++) {
-      var before = groups.stream().collect(Collectors.toMap(id -> id, session.groups()::offsets));
+      var before =
+          groups.stream()
+              .filter(id -> !wrapped.contains(id))
+              .collect(Collectors.toMap(id -> id, session.groups()::offsets));
       run.await(
           "the groups that have been given a new partition to read on or to stop",
           () ->

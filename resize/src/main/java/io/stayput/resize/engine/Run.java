@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -37,13 +38,13 @@ final class Run implements Progress, AutoCloseable {
   private final Progress progress;
   private final Duration timeout;
   private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+  private final Future<?> beats;
   private final List<ResizeResult.Step> steps = new ArrayList<>();
   private Journal journal;
   private String phase = "plan";
   private long phaseStartedAt;
   private volatile String activity = "Starting";
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failure shows in the run's own next write.
   Run(Writer writer, Journal journal, Progress progress, Duration timeout, long startedAt) {
     this.writer = writer;
     this.journal = journal;
@@ -52,8 +53,12 @@ final class Run implements Progress, AutoCloseable {
     this.phaseStartedAt = startedAt;
     long interval = Heartbeat.INTERVAL.toMillis();
     // Each beat also commits what was sent, so no transaction stays open for long.
-    clock.scheduleWithFixedDelay(
-        () -> writer.commit(List.of(beat()), Map.of()), interval, interval, TimeUnit.MILLISECONDS);
+    this.beats =
+        clock.scheduleWithFixedDelay(
+            () -> writer.commit(List.of(beat()), Map.of()),
+            interval,
+            interval,
+            TimeUnit.MILLISECONDS);
   }
 
   Journal journal() {
@@ -108,6 +113,10 @@ final class Run implements Progress, AutoCloseable {
     long quietUntil = System.nanoTime() + NOTICEABLE.toNanos();
     String told = "";
     for (Collection<?> left = blockers.get(); !left.isEmpty(); left = blockers.get()) {
+      if (beats.isDone()) {
+        // They end only by failing, and a run that cannot write has nothing to wait for.
+        Calls.get(beats);
+      }
       activity = "Waiting for " + what + ": " + Names.some(left);
       if (System.nanoTime() - deadline > 0) {
         throw new Refusal(
