@@ -14,6 +14,7 @@ import io.stayput.acceptance.workload.Scenario.Shape;
 import io.stayput.acceptance.workload.Trait;
 import io.stayput.acceptance.workload.WhileRunning;
 import io.stayput.acceptance.workload.WhileStopped;
+import io.stayput.acceptance.workload.Workload;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Hints;
 import io.stayput.resize.ResizeRequest;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.utils.Utils;
 
 /** Runs a random topology through faulty resizes, and compares it with the control. */
@@ -32,6 +34,8 @@ final class StoresTrial implements Procedure {
   private final Operator operator;
   private final boolean live;
   private final Procedure plain;
+  private final AtomicInteger written = new AtomicInteger();
+  private volatile boolean opening;
   private volatile boolean resizing;
   private String application = "";
 
@@ -65,10 +69,17 @@ final class StoresTrial implements Procedure {
   private void resizeLive(Run run, List<Shape> shapes, Runnable nextRound) {
     Map<String, Object> settings = new HashMap<>(run.app().settings());
     settings.putAll(AppProcess.of(run.scenario()));
-    operator.start(Victim.INSTANCE, home -> Child.instance(home, settings));
+    written.set(0);
+    opening = true;
     resizing = true;
     var round = CompletableFuture.runAsync(nextRound, task -> new Thread(task).start());
     try {
+      // Kafka's windows forget stream time whenever a task opens, and would take the expired
+      // events.
+      run.app().awaitThat("has been sent the opening", () -> written.get() > Workload.OPENING);
+      run.app().awaitCaughtUp();
+      opening = false;
+      operator.start(Victim.INSTANCE, home -> Child.instance(home, settings));
       for (Shape shape : shapes) {
         resizeOnce(run, shape);
         run.reached(shape);
@@ -95,8 +106,10 @@ final class StoresTrial implements Procedure {
 
   @Override
   public void pace() {
-    if (resizing) {
-      Utils.sleep(BETWEEN_RECORDS.toMillis());
+    if (written.incrementAndGet() > Workload.OPENING && resizing) {
+      do {
+        Utils.sleep(BETWEEN_RECORDS.toMillis());
+      } while (opening && resizing);
     }
   }
 

@@ -39,6 +39,9 @@ public final class Workload {
   private static final List<String> EXPIRED_KEYS = names("expired-", 12);
   private static final List<String> TICK_KEYS = names("tick-", 64);
 
+  /** How many records open a round: its ticks, and then the events that every task must reject. */
+  public static final int OPENING = TICK_KEYS.size() + EXPIRED_KEYS.size();
+
   /** An input record. A profile without a value is a delete. */
   public record Input(String key, String value, long timestamp) {}
 
