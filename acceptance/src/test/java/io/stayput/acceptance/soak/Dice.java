@@ -114,11 +114,14 @@ final class Dice {
   private Set<Feature> features(Set<Trait> traits) {
     Set<Feature> features = EnumSet.allOf(Feature.class);
     features.removeIf(feature -> random.nextInt(5) < 2);
+    // An in-memory join store takes no key back, and at-least-once restores aborted copies too.
+    boolean joinsMove =
+        !traits.contains(Trait.IN_MEMORY) || (gentle && traits.contains(Trait.EXACTLY_ONCE));
     features.removeIf(
         feature ->
             (feature == Feature.EMIT_FINAL && kind.isLive())
                 || (feature.isVersioned() && !gentle)
-                || (feature == Feature.OUTER_JOIN && traits.contains(Trait.IN_MEMORY) && !gentle));
+                || (feature == Feature.OUTER_JOIN && !joinsMove));
     features.add(Feature.KEY_VALUE);
     return features;
   }
