@@ -22,6 +22,9 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 record GroupListings(Connection connection) {
   private static final String OFFSETS_TOPIC = "__consumer_offsets";
 
+  /** Within the one prefix on which a trial needs rights. A real resize may describe any group. */
+  private static final String PROBE = "stayput-measure-probe-";
+
   /** For an offsets topic that may not be described: four times Kafka's default. */
   private static final int ASSUMED_PARTITIONS = 200;
 
@@ -70,7 +73,7 @@ record GroupListings(Connection connection) {
     Map<String, ListConsumerGroupOffsetsSpec> probes = new HashMap<>();
     for (int i = 0; i < count; i++) {
       probes.put(
-          "stayput-probe-" + (char) ('A' + i / 31) + (char) ('A' + i % 31),
+          PROBE + (char) ('A' + i / 31) + (char) ('A' + i % 31),
           new ListConsumerGroupOffsetsSpec());
     }
     return probes;
