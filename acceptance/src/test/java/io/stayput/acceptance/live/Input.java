@@ -9,7 +9,6 @@ import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.workload.TopicRecords;
 import io.stayput.acceptance.workload.WhileRunning;
 import io.stayput.placement.Layout;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -29,9 +28,7 @@ record Input(String name, String control) {
 
   /** Runs a command about this topic. */
   CommandRun run(String command, String... arguments) {
-    List<String> line =
-        new ArrayList<>(List.of(command, "--topic", name, "--control-topic", control));
-    line.addAll(List.of("--bootstrap-server", TestCluster.bootstrapServers()));
+    List<String> line = CommandRun.line(command, control, "--topic", name);
     line.addAll(List.of(arguments));
     return stayput(line.toArray(String[]::new));
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.stayput.acceptance.CommandRun;
-import io.stayput.acceptance.TestCluster;
 import io.stayput.acceptance.live.Child;
 import io.stayput.acceptance.soak.Fault.Blow;
 import io.stayput.acceptance.soak.Fault.Victim;
@@ -167,14 +166,7 @@ final class Operator implements AutoCloseable {
   }
 
   private static List<String> about(String name, ResizeRequest request, String controlTopic) {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                name,
-                "--bootstrap-server",
-                TestCluster.bootstrapServers(),
-                "--control-topic",
-                controlTopic));
+    List<String> line = CommandRun.line(name, controlTopic);
     request.topics().forEach(topic -> line.addAll(List.of("--topic", topic)));
     request.applications().forEach(app -> line.addAll(List.of("--application-id", app)));
     request

@@ -126,16 +126,7 @@ public final class LoadedApp implements AutoCloseable {
 
   /** Runs a command on this app's cluster and control topic. */
   public CommandRun command(String name, String... arguments) {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                name,
-                "--bootstrap-server",
-                TestCluster.bootstrapServers(),
-                "--control-topic",
-                controlTopic()));
-    line.addAll(List.of(arguments));
-    return stayput(line.toArray(String[]::new));
+    return stayput(CommandRun.line(name, controlTopic(), arguments).toArray(String[]::new));
   }
 
   public ResizeRequest request(int partitions) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.stayput.control.ControlRecord;
 import io.stayput.control.ControlView;
 import io.stayput.control.Cut;
+import io.stayput.control.Lease;
 import io.stayput.placement.Layout;
 import io.stayput.resize.Refusal;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -92,6 +94,10 @@ public final class ControlLog implements AutoCloseable {
   /** The records whose keys start with {@code prefix}. */
   public List<ControlRecord> under(String prefix) {
     return List.copyOf(records.subMap(prefix, prefix + Character.MAX_VALUE).values());
+  }
+
+  public Stream<Lease> leases() {
+    return under(Lease.PREFIX).stream().map(Lease::of);
   }
 
   /** How long ago this process read the key's latest record, which no other clock can falsify. */

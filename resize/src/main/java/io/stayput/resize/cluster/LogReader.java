@@ -121,6 +121,18 @@ public final class LogReader implements AutoCloseable {
     }
   }
 
+  /** How many offsets lie before the ends. A partition without a start counts from 0. */
+  public static long offsets(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+    return ends.entrySet().stream()
+        .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
+        .sum();
+  }
+
+  /** The size of a record's key and value. */
+  public static int bytes(ConsumerRecord<byte[], byte[]> record) {
+    return Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+  }
+
   /** For logs that no longer hold all that was read from them. */
   public static Refusal truncated(Collection<TopicPartition> partitions) {
     return new Refusal(
@@ -149,8 +161,7 @@ public final class LogReader implements AutoCloseable {
         for (ConsumerRecord<byte[], byte[]> record : polled) {
           if (record.offset() < range.end()) {
             wanted++;
-            bytes +=
-                Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+            bytes += bytes(record);
           }
         }
         range.sink().acceptAll(polled.subList(0, wanted));

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Tells which of the clients' leases a run must still reckon with. */
 final class Leases {
@@ -28,14 +27,11 @@ final class Leases {
     this.control = control;
   }
 
-  Stream<Lease> all() {
-    return control.under(Lease.PREFIX).stream().map(Lease::of);
-  }
-
   /** Those whose clients can still place records, or still deliver some to one of the topics. */
   List<Lease> inForce(Predicate<Lease> concerned, Collection<String> topics) {
     readRenewals();
-    return all()
+    return control
+        .leases()
         .filter(concerned)
         .filter(
             lease ->
@@ -46,7 +42,7 @@ final class Leases {
   /** Those whose clients can do neither. */
   List<Lease> spent() {
     readRenewals();
-    return all().filter(this::isSpent).toList();
+    return control.leases().filter(this::isSpent).toList();
   }
 
   boolean isOver(Lease lease) {
@@ -61,7 +57,8 @@ final class Leases {
   /** A lease may only look over because this run was busy or frozen, or could not read. */
   private void readRenewals() {
     List<String> doubtful =
-        all()
+        control
+            .leases()
             .filter(lease -> isOlderThan(lease, lease.duration(), ANCIENT))
             .map(Leases::renewal)
             .toList();

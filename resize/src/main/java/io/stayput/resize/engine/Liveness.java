@@ -40,8 +40,8 @@ final class Liveness {
 
   /** The clients whose lease is in force, and that have written one of the topics. */
   static List<Lease> writersOf(ControlLog control, Collection<String> topics) {
-    return control.under(Lease.PREFIX).stream()
-        .map(Lease::of)
+    return control
+        .leases()
         .filter(
             lease ->
                 lease.age().compareTo(lease.duration()) < 0
@@ -107,9 +107,7 @@ final class Liveness {
   }
 
   private boolean isServed(String application) {
-    return control.under(Lease.PREFIX).stream()
-        .map(Lease::of)
-        .anyMatch(lease -> lease.applications().contains(application));
+    return control.leases().anyMatch(lease -> lease.applications().contains(application));
   }
 
   boolean usesSupplier(Group group) {

@@ -59,11 +59,7 @@ final class Rerouter {
       control.refresh();
       Map<TopicPartition, Long> ends = session.topics().endOffsets(List.of(name));
       Map<TopicPartition, Long> starts = starts(topic, applications, ends);
-      progress.step(
-          "Reading " + name,
-          ends.entrySet().stream()
-              .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
-              .sum());
+      progress.step("Reading " + name, LogReader.offsets(starts, ends));
       Signal signal = control.view().signal();
       // The apps judge records before an unfinished resize's cut by the layout before it.
       Map<TopicPartition, Long> cuts = signal.isFinished() ? Map.of() : signal.cut();

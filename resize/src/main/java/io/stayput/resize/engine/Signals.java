@@ -149,8 +149,8 @@ final class Signals {
   private void awaitClients(String what, Predicate<Lease> concerned, List<String> written) {
     run.await(what, () -> disobedient(concerned, written), control::awaitNews);
     long id = current().id();
-    leases
-        .all()
+    control
+        .leases()
         .filter(lease -> concerned.test(lease) && lease.obeys() < id && leases.isOver(lease))
         .filter(lease -> givenUp.add(lease.key()))
         .forEach(

@@ -1,5 +1,6 @@
 package io.stayput.resize.engine;
 
+import io.stayput.resize.cluster.LogReader;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
@@ -18,10 +19,7 @@ final class Stretches {
 
   /** Takes the partition's records in order. */
   void note(ConsumerRecord<byte[], byte[]> record) {
-    bytes +=
-        RECORD_COST
-            + Math.max(0, record.serializedKeySize())
-            + Math.max(0, record.serializedValueSize());
+    bytes += RECORD_COST + LogReader.bytes(record);
     if (bytes >= BYTES) {
       ends.add(record.offset() + 1);
       bytes = 0;

@@ -11,6 +11,7 @@ import io.stayput.resize.Progress;
 import io.stayput.resize.Refusal;
 import io.stayput.resize.Verification;
 import io.stayput.resize.cluster.Group;
+import io.stayput.resize.cluster.LogReader;
 import io.stayput.resize.cluster.Topic;
 import io.stayput.resize.cluster.TopicSettings;
 import io.stayput.resize.plan.Application;
@@ -204,11 +205,7 @@ final class Verifier {
         (partition, start) ->
             cut == null ? start : Math.max(start, cut.offset(partition.partition())));
     Map<TopicPartition, Long> ends = session.topics().endOffsets(List.of(topic.name()));
-    progress.step(
-        "Reading " + topic.name(),
-        ends.entrySet().stream()
-            .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
-            .sum());
+    progress.step("Reading " + topic.name(), LogReader.offsets(starts, ends));
     LongAdder records = new LongAdder();
     Findings misplaced =
         session

@@ -1,6 +1,5 @@
 package io.stayput.resize.plan;
 
-import io.stayput.control.Lease;
 import io.stayput.resize.cluster.ControlLog;
 import io.stayput.resize.cluster.Group;
 import io.stayput.resize.cluster.Groups;
@@ -16,10 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record OtherReader(Group group, boolean wrapped, @Nullable String unprotected) {
   public static OtherReader of(
       Group group, Collection<String> inputs, Groups groups, ControlLog control) {
-    boolean wrapped =
-        control.under(Lease.PREFIX).stream()
-            .map(Lease::of)
-            .anyMatch(lease -> lease.groups().contains(group.id()));
+    boolean wrapped = control.leases().anyMatch(lease -> lease.groups().contains(group.id()));
     boolean commits =
         group.offsets().keySet().stream().anyMatch(partition -> inputs.contains(partition.topic()));
     String unprotected =
